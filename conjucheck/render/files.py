@@ -1,0 +1,62 @@
+"""Writing a report to a file: whole or not at all, in the format of its extension."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+
+from conjucheck.errors import InputError, unknown
+from conjucheck.results import Result
+
+# Each module has `render(result) -> str`. Named, not imported, because some load matplotlib.
+FORMATS = {
+    ".html": "conjucheck.render.html",
+    ".json": "conjucheck.render.json",
+}
+
+
+def check_destination(path: str | os.PathLike[str]) -> None:
+    """Raise the `InputError` that saving to `path` would, and leave nothing behind."""
+    _format(path)
+    with _writing(path) as target:
+        if target.exists() and not target.is_file():
+            raise OSError("It is a folder" if target.is_dir() else "It is not a regular file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError("It is read-only")
+        folder = next(parent for parent in target.parents if parent.exists())
+        TemporaryFile(dir=folder).close()
+
+
+def save(result: Result, path: str | os.PathLike[str]) -> None:
+    check_destination(path)
+    content = import_module(_format(path)).render(result).encode()
+    with _writing(path) as target:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # An ordinary file in a temporary folder follows the umask; a temporary file is private.
+        with TemporaryDirectory(dir=target.parent, prefix=".conjucheck-") as folder:
+            draft = Path(folder, target.name)
+            draft.write_bytes(content)
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+
+
+def _format(path: str | os.PathLike[str]) -> str:
+    extension = Path(path).suffix.lower()
+    if extension not in FORMATS:
+        cause = unknown("extension", extension, FORMATS)
+        raise InputError(f"Cannot write the report to {os.fspath(path)!r}. {cause}")
+    return FORMATS[extension]
+
+
+@contextmanager
+def _writing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """The file behind `path`, links followed. A failure to write it is the input's fault."""
+    try:
+        yield Path(path).expanduser().resolve()
+    except (OSError, RuntimeError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot write the report to {os.fspath(path)!r}. {cause}.") from error

@@ -1,0 +1,176 @@
+"""A report on a terminal: the verdict, what failed, and a screenful of numbers."""
+
+import io
+import unicodedata
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from conjucheck.render import tables, wording
+from conjucheck.results import Finding, Outcome, Result, Row
+
+_STYLES: dict[Outcome, str] = {
+    "agrees": "bold green",
+    "disagrees": "bold red",
+    "inconclusive": "bold yellow",
+    "skipped": "bold",
+}
+_ROWS = 18  # shared among the findings of the compact view
+_FEWEST_ROWS = 2
+_WIDEST_LABEL = 32  # a longer one shifts its own row only
+_SHORT = 16  # lines: after more, the verdict may have scrolled away
+_ASCII = {"±": "+-", "²": "^2", "×": "x", "−": "-", "–": "-", "≤": "<=", "≥": ">="}
+
+
+def show(result: Result, console: Console | None = None, verbose: bool = False) -> None:
+    """Print `result`; with `verbose`, every row and every message."""
+    console = console or Console()
+    lines = _Page(result, console, verbose).lines()
+    console.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def render(result: Result) -> str:
+    """What `show` prints on 100 columns, without colour."""
+    console = Console(file=io.StringIO(), width=100)
+    return "\n".join(line.plain for line in _Page(result, console, verbose=False).lines())
+
+
+class _Page:
+    """Lays out lines. Every string goes through `text`, so none is read as markup."""
+
+    def __init__(self, result: Result, console: Console, verbose: bool) -> None:
+        self.result = result
+        self.console = console
+        self.verbose = verbose
+
+    def lines(self) -> list[Text]:
+        failures = [self.finding(f) for f in wording.failures(self.result)]
+        blocks = [self.head(), *failures, self.table(), self.rest()]
+        if self.verbose:
+            blocks.append(self.provenance())
+        lines = [line for block in map(list, blocks) if block for line in (Text(), *block)][1:]
+        if len(lines) > min(_SHORT, self.console.height - 2):
+            lines += [Text(), *self.wrap(self.verdict(), self.text(f"  {self.result.title}"))]
+        return lines
+
+    def head(self) -> Iterator[Text]:
+        yield from self.wrap(self.text(self.result.title, "bold"))
+        yield from self.wrap(self.verdict(), self.text(f"  {self.result.summary}"))
+
+    def verdict(self) -> Text:
+        return self.text(self.result.verdict.upper(), _STYLES[self.result.verdict])
+
+    def finding(self, finding: Finding) -> Iterator[Text]:
+        place = wording.location(finding)
+        blame = f"; blame: {finding.blame}" if finding.blame else ""
+        yield from self.wrap(
+            self.text(f"{wording.name(finding)} ", "bold"),
+            self.text(finding.verdict, _STYLES[finding.verdict]),
+            self.text(f" ({wording.ROUTES[finding.route]}{blame})"),
+        )
+        if place:  # Unwrapped, so that terminals and editors can follow it.
+            yield self.text(f"  {place}", "cyan")
+        yield from self.wrap(self.text(finding.message), indent=2)
+        if finding.hint:
+            yield from self.wrap(self.text("Hint: ", "bold"), self.text(finding.hint), indent=2)
+
+    def table(self) -> Iterator[Text]:
+        findings = [finding for finding in self.result.findings if finding.rows]
+        if not findings:
+            return
+        share = max(_ROWS // len(findings), _FEWEST_ROWS)
+        shown = [list(f.rows) if self.verbose else tables.worst(f.rows, share) for f in findings]
+        columns = tables.columns([row for rows in shown for row in rows])
+
+        def cells(row: Row) -> list[str]:
+            label = " ".join(row.label.split())
+            mark = "*" if row.rejected else " "
+            return [self.encodable(c) for c in (f"{mark} {label}", *(c.cell(row) for c in columns))]
+
+        heading = ["", *(self.encodable(column.heading) for column in columns)]
+        bodies = [[cells(row) for row in rows] for rows in shown]
+        grid = [heading, *(line for body in bodies for line in body)]
+        widths = [max(map(cell_len, column)) for column in zip(*grid, strict=True)]
+        widths[0] = min(widths[0], _WIDEST_LABEL)
+
+        def aligned(line: list[str], style: str) -> Text:
+            label = line[0] + " " * (widths[0] - cell_len(line[0]))
+            values = map(str.rjust, line[1:], widths[1:])
+            return self.text("  ".join([label, *values]).rstrip(), style)
+
+        yield aligned(heading, "bold")
+        for finding, rows, body in zip(findings, shown, bodies, strict=True):
+            part = (
+                f", {len(rows)} of {len(finding.rows):,}" if len(rows) < len(finding.rows) else ""
+            )
+            yield from self.wrap(
+                self.text(f"{wording.name(finding)} ", "bold"),
+                self.text(finding.verdict, _STYLES[finding.verdict]),
+                self.text(f" ({wording.ROUTES[finding.route]}{part})", "dim"),
+            )
+            for row, line in zip(rows, body, strict=True):
+                yield aligned(line, "red" if row.rejected else "")
+        if any(row.rejected for rows in shown for row in rows):
+            yield self.text("* rejected", "red")
+
+    def rest(self) -> Iterator[Text]:
+        """What passed, the chains, and what was skipped."""
+        passed = wording.having(self.result, "agrees")
+        if self.verbose:
+            for finding in passed:
+                yield from self.finding(finding)
+        else:
+            for route, title in wording.ROUTES.items():
+                # The table and the line on the chains speak for the others.
+                names = [wording.name(f) for f in passed if f.route == route and not f.rows]
+                if names and not (route == "health" and self.result.chains):
+                    yield from self.note(f"{title.capitalize()} agrees", ", ".join(names))
+        if chains := self.result.chains:
+            health = ", ".join(f"{key} {value}" for key, value in wording.health(chains).items())
+            yield from self.note("Chains", f"{wording.sampling(chains)}; {health}")
+        reasons: dict[tuple[str, str], list[str]] = {}
+        for finding in wording.having(self.result, "skipped"):
+            reason = " ".join(filter(None, [finding.message, finding.hint]))
+            label = ", ".join(
+                filter(None, [wording.ROUTES[finding.route], wording.location(finding)])
+            )
+            reasons.setdefault((label, reason), []).append(wording.name(finding))
+        for (label, reason), names in reasons.items():
+            yield from self.note(f"Skipped {', '.join(names)} ({label})", reason)
+
+    def provenance(self) -> Iterator[Text]:
+        if self.result.description:
+            yield from self.note("Problem", self.result.description)
+        yield from self.note("Seed", str(self.result.seed))
+        if self.result.command:  # Unwrapped, so that it can be copied.
+            yield self.text("Repeat: ", "bold") + self.text(self.result.command)
+
+    def note(self, label: str, body: str) -> Iterator[Text]:
+        yield from self.wrap(self.text(f"{label}: ", "bold"), self.text(body))
+
+    def wrap(self, *parts: Text, indent: int = 0) -> Iterator[Text]:
+        width = max(self.console.width - indent, 1)
+        for line in Text.assemble(*parts).wrap(self.console, width):
+            line.rstrip()
+            yield Text.assemble(" " * indent, line)
+
+    def text(self, string: str, style: str = "") -> Text:
+        return Text.assemble((self.encodable(string), style))
+
+    def encodable(self, string: str) -> str:
+        """`string` in printable characters that the terminal's encoding has."""
+        encoding = self.console.encoding
+        return "".join(
+            char if char.encode(encoding, "ignore") else _spelled(char)
+            for char in wording.printable(string)
+        )
+
+
+def _spelled(char: str) -> str:
+    name = unicodedata.name(char, "")
+    if name.startswith("GREEK"):
+        letter = name.split()[-1].replace("LAMDA", "LAMBDA")
+        return letter.capitalize() if char.isupper() else letter.lower()
+    return _ASCII.get(char, ascii(char)[1:-1])

@@ -1,0 +1,65 @@
+"""The phrases, and the order of findings, that every format shares."""
+
+import re
+
+from conjucheck.render.numbers import number
+from conjucheck.results import Chains, Finding, Outcome, Result, Route
+
+ROUTES: dict[Route, str] = {
+    "exact": "exact route",
+    "statistical": "statistical route",
+    "health": "health check",
+    "formula": "formula check",
+}
+
+# Control codes, reorderings of text, and what UTF-8 or XML cannot carry. Tab and newline stay.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """`text` with the characters that would act, and not show, spelled out."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def having(result: Result, *outcomes: Outcome) -> list[Finding]:
+    """The findings with these verdicts, in the order of the verdicts."""
+    return [f for outcome in outcomes for f in result.findings if f.verdict == outcome]
+
+
+def failures(result: Result) -> list[Finding]:
+    return having(result, "disagrees", "inconclusive")
+
+
+def name(finding: Finding) -> str:
+    """The quantity, and its variable unless the quantity already names it."""
+    if finding.variable is None or finding.variable in re.split(r"[\[\]() ,]", finding.quantity):
+        return finding.quantity
+    return f"{finding.quantity} of {finding.variable}"
+
+
+def location(finding: Finding) -> str:
+    if finding.line is None:
+        return finding.file or ""
+    return f"{finding.file}:{finding.line}" if finding.file else f"line {finding.line}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def health(chains: Chains) -> dict[str, str]:
+    """The diagnostics of the chains, by name."""
+    return {
+        "R-hat": number(chains.r_hat, ".3f"),
+        "ESS": number(chains.ess, ",.0f"),
+        "divergences": f"{chains.divergences:,}",
+    }
+
+
+def sampling(chains: Chains) -> str:
+    """Where the draws came from, such as "nutpie, 4 chains of 1,000 draws"."""
+    source = chains.sampler or "finished trace"
+    runs = f", run {chains.runs} times" if chains.runs > 1 else ""
+    return f"{source}, {counted(chains.chains, 'chain')} of {counted(chains.draws, 'draw')}{runs}"
