@@ -17,6 +17,11 @@ def number(value: float | None, spec: str = ".3g") -> str:
     return format(value, spec) if exists(value) else MISSING
 
 
+def percent(value: float | None, digits: int = 3) -> str:
+    # Through float, or 150% in two digits would read 1.5e+02%.
+    return f"{float(f'{100 * value:.{digits}g}'):g}%" if exists(value) else MISSING
+
+
 def estimate(row: Row) -> str:
     """MCMC ± MCSE, both ending at the second digit of the MCSE."""
     if not (exists(row.mcmc) and exists(row.mcse) and row.mcse > 0):

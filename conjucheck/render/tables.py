@@ -12,16 +12,28 @@ class Column:
     heading: str
     field: str  # of `Row`: the column is left out where no row has it
     cell: Callable[[Row], str]
+    meaning: str = ""
 
 
 _COLUMNS = (
     Column("closed form", "label", lambda row: numbers.exact(row.closed_form, row)),
-    Column("MCMC ± MCSE", "mcmc", numbers.estimate),
-    Column("z", "z", lambda row: numbers.number(row.z, "+z.1f" if size(row) < 1e3 else "+.0e")),
+    Column(
+        "MCMC ± MCSE",
+        "mcmc",
+        numbers.estimate,
+        "MCSE is the Monte Carlo standard error, which sets the digits shown.",
+    ),
+    Column(
+        "z",
+        "z",
+        lambda row: numbers.number(row.z, "+z.1f" if size(row) < 1e3 else "+.0e"),
+        "z is the error on the scale of a standard normal.",
+    ),
     Column(
         "gradient",
         "gradient",
         lambda row: "" if row.gradient is None else numbers.exact(row.gradient, row),
+        "“Gradient” is the same number from the model's gradients alone.",
     ),
 )
 

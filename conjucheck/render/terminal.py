@@ -129,7 +129,8 @@ class _Page:
                     yield from self.note(f"{title.capitalize()} agrees", ", ".join(names))
         if chains := self.result.chains:
             health = ", ".join(f"{key} {value}" for key, value in wording.health(chains).items())
-            yield from self.note("Chains", f"{wording.sampling(chains)}; {health}")
+            yield from self.note("Sampling", wording.sampling(chains))
+            yield from self.note("Chain health", health)
         reasons: dict[tuple[str, str], list[str]] = {}
         for finding in wording.having(self.result, "skipped"):
             reason = " ".join(filter(None, [finding.message, finding.hint]))

@@ -2,8 +2,8 @@
 
 import re
 
-from conjucheck.render.numbers import number
-from conjucheck.results import Chains, Finding, Outcome, Result, Route
+from conjucheck.render.numbers import exists, number, percent
+from conjucheck.results import Chains, Finding, Outcome, Resolution, Result, Route
 
 ROUTES: dict[Route, str] = {
     "exact": "exact route",
@@ -47,6 +47,17 @@ def location(finding: Finding) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def resolution(limits: Resolution) -> dict[str, str]:
+    """The smallest errors that the run would have caught, by what they are errors in."""
+    phrases = (
+        ("in a mean", limits.mean, f"{number(limits.mean, '.2g')} sd"),
+        ("in an sd", limits.sd, percent(limits.sd, digits=2)),
+        ("in a correlation", limits.correlation, number(limits.correlation, ".2g")),
+        ("by the exact route", limits.exact, f"{number(limits.exact, '.1g')} sd"),
+    )
+    return {where: phrase for where, value, phrase in phrases if exists(value)}
 
 
 def health(chains: Chains) -> dict[str, str]:
