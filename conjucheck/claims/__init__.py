@@ -1,0 +1,1 @@
+"""What is judged: distributions, formulas and draws, each read into one form."""

@@ -1,0 +1,60 @@
+"""The options of a comparison."""
+
+import secrets
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+from conjucheck.errors import InputError, unknown
+
+SAMPLERS = ("nutpie", "nuts", "slice", "metropolis")
+FINEST = 0.005  # some millions of draws
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    seed: int
+    false_alarm: float
+    resolution: float
+    sampler: str | None  # None: nutpie, and the slice sampler where NUTS cannot cope
+    exact_only: bool
+
+    @classmethod
+    def of(
+        cls,
+        *,
+        finished: bool = False,
+        seed: int | None = 0,
+        false_alarm: float | None = None,
+        resolution: float | None = None,
+        sampler: str | None = None,
+        exact_only: bool = False,
+    ) -> "Settings":
+        """Check the options and fill in defaults, which are looser for a `finished` trace."""
+        if sampler is not None and str(sampler).lower() not in SAMPLERS:
+            raise unknown("sampler", sampler, SAMPLERS)
+        if false_alarm is None:
+            false_alarm = 1e-3 if finished else 1e-6
+        if resolution is None:
+            resolution = 0.3 if finished else 0.05
+        return cls(
+            seed=checked_seed(seed),
+            false_alarm=within("false_alarm", false_alarm, 1e-15, 0.5),
+            resolution=within("resolution", resolution, FINEST, 1.0),
+            sampler=None if sampler is None else sampler.lower(),
+            exact_only=bool(exact_only),
+        )
+
+
+def checked_seed(seed: object) -> int:
+    """The seed, or a fresh one for None."""
+    if seed is None:
+        return secrets.randbits(32)
+    if not isinstance(seed, Integral) or not 0 <= int(seed) < 2**63:
+        raise InputError(f"seed must be a whole number from 0 to 2**63 - 1; got {seed!r}.")
+    return int(seed)
+
+
+def within(name: str, value: object, low: float, high: float) -> float:
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}; got {value!r}.")
+    return float(value)

@@ -1,0 +1,70 @@
+"""PyMC's own log density and gradient, in the model's coordinates, at many points at once."""
+
+import warnings
+from functools import cached_property
+
+import numpy as np
+import pytensor
+import pytensor.tensor as pt
+from pymc.logprob.utils import local_check_parameter_to_ninf_switch
+from pytensor.graph.rewriting.basic import in2out
+from pytensor.graph.rewriting.utils import rewrite_graph
+from pytensor.graph.traversal import ancestors
+
+from pymc_models.batches import Batched, batched
+from pymc_models.errors import InputError, first_line
+from pymc_models.inputs import Array
+from pymc_models.target import Points, Target
+
+
+class LogDensity:
+    """log p(data, theta), without the Jacobian of any transform; -inf outside the support."""
+
+    def __init__(self, target: Target) -> None:
+        self.names = target.names
+        view = target.view(transformed=False)
+        self._values = view.value_vars
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                logp = view.logp()
+        except Exception as error:
+            raise InputError(f"model has no log density: {first_line(error)}") from error
+        # A bad parameter must cost its own point alone, so this goes before the vectorising.
+        to_infinity = in2out(local_check_parameter_to_ninf_switch, ignore_newtrees=True)
+        self._logp = rewrite_graph(logp, include=(), custom_rewrite=to_infinity, clone=False)
+
+    @cached_property
+    def epsilon(self) -> float:
+        """The rounding unit of the model's arithmetic."""
+        single = any(
+            getattr(var, "dtype", None) == "float32" and (var.owner or var.ndim)
+            for var in ancestors([self._logp])
+            if not _exact_in_single(var)
+        )
+        return float(np.finfo(np.float32 if single else np.float64).eps)
+
+    def __call__(self, points: Points) -> Array:
+        return self._at(self._density, points)[0]
+
+    def gradient(self, points: Points) -> Points:
+        return dict(zip(self.names, self._at(self._gradient, points), strict=True))
+
+    def _at(self, function: Batched, points: Points) -> list[Array]:
+        arrays = [points[name] for name in self.names]
+        return [result.astype(float) for result in function(arrays, len(arrays[0]))]
+
+    @cached_property
+    def _density(self) -> Batched:
+        return batched(self._values, [self._logp])
+
+    @cached_property
+    def _gradient(self) -> Batched:
+        gradients = pytensor.grad(self._logp, self._values, disconnected_inputs="ignore")
+        return batched(self._values, gradients)
+
+
+def _exact_in_single(var: pt.TensorVariable) -> bool:
+    """PyTensor stores a literal such as 0.5 as float32, and only when nothing is lost."""
+    while var.owner and isinstance(var.owner.op, pt.elemwise.DimShuffle):
+        var = var.owner.inputs[0]
+    return isinstance(var, pt.TensorConstant) and var.data.size == 1

@@ -1,0 +1,104 @@
+"""MCMC on a model's own density. Nothing here sees a closed form."""
+
+import sys
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pymc as pm
+
+from pymc_models import nuts
+from pymc_models.errors import SamplerError, first_line
+from pymc_models.target import Points, Target
+
+CHAINS = 4
+TUNE = 1000
+
+
+@dataclass(frozen=True)
+class Run:
+    values: Points  # each of shape (chain, draw, ...)
+    divergences: int
+
+
+class Sampler:
+    """Runs fresh chains on one target, as often as asked."""
+
+    def __init__(self, target: Target, *, progress: bool | None = None) -> None:
+        self.target = target
+        self.progress = sys.stderr.isatty() if progress is None else progress
+
+    def run(self, method: str, *, draws: int, seed: int, target_accept: float = 0.8) -> Run:
+        """`method` is "nutpie", or one of PyMC's own: "nuts", "slice", "metropolis"."""
+        try:
+            with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+                if method == "nutpie":
+                    trace = nuts.run(
+                        self._compiled,
+                        draws=draws,
+                        tune=TUNE,
+                        chains=CHAINS,
+                        seed=seed,
+                        target_accept=target_accept,
+                        progress_bar=self.progress,
+                    )
+                else:
+                    trace = self._pymc(method, draws, seed, target_accept)
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # a panic in nutpie's Rust is no Exception
+            raise SamplerError(f"The {method} sampler stopped: {first_line(error)}") from error
+        values = {name: trace["posterior"][name].values.astype(float) for name in self.target.names}
+        if any(value.shape[:2] != (CHAINS, draws) for value in values.values()):
+            raise KeyboardInterrupt  # PyMC answers Ctrl-C with a shorter trace
+        statistics = trace["sample_stats"]
+        return Run(values, int(statistics["diverging"].sum()) if "diverging" in statistics else 0)
+
+    @cached_property
+    def _compiled(self) -> Any:
+        return nuts.compile_model(self.target)
+
+    def _pymc(self, method: str, draws: int, seed: int, target_accept: float) -> Any:
+        view = self.target.view(transformed=True)
+        options: dict[str, Any] = {}
+        if method == "metropolis":
+            options["step"] = pm.Metropolis(model=view)
+        elif method == "slice" and view.continuous_value_vars:
+            options["step"] = pm.Slice(view.continuous_value_vars, model=view)
+        elif view.continuous_value_vars:
+            options = {"target_accept": target_accept, "init": "adapt_diag"}
+        return pm.sample(
+            draws,
+            tune=TUNE,
+            chains=CHAINS,
+            cores=1,  # worker processes would run an unguarded script of the user's again
+            model=view,
+            nuts_sampler="pymc",
+            initvals=self._starts(view, seed),
+            random_seed=seed,
+            progressbar=self.progress,
+            quiet=not self.progress,
+            compute_convergence_checks=False,
+            **options,
+        )
+
+    def _starts(self, view: pm.Model, seed: int) -> list[Points]:
+        """Scattered starts of finite density, sought ever further from the model's own."""
+        rng = np.random.default_rng(seed)
+        centre = self.target.start(transformed=True)
+        logp = view.compile_logp(mode="FAST_COMPILE")
+        starts = []
+        for attempt in range(400):
+            width = 1.0 if attempt < 2 * CHAINS else 2 ** rng.uniform(-6, 5)
+            point = {
+                name: value + (value.dtype.kind == "f") * rng.uniform(-width, width, value.shape)
+                for name, value in centre.items()
+            }
+            point = {name: value.astype(centre[name].dtype) for name, value in point.items()}
+            if np.isfinite(logp(point)):
+                starts.append(point)
+            if len(starts) == CHAINS:
+                return starts
+        raise ValueError("no start of finite density was found; give the model an initval")
