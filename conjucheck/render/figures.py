@@ -84,13 +84,11 @@ def _band(axes: Axes, data: Mapping[str, Any]) -> _Words:
         alt += f", over {wording.counted(x_data.size, 'data point')}"
 
     window = _window(x, lower, upper, x_data, t_data)
-    bottom, top = axes.get_ylim()
-    if window and (bottom < window[0] or window[1] < top):
-        shown = _finite(np.concatenate([lower, upper, t_data, *sampled]))
+    drawn = axes.dataLim
+    if window and drawn.height > window[1] - window[0]:
         margin = 0.03 * (window[1] - window[0])
-        axes.set_ylim(max(shown.min() - margin, window[0]), min(shown.max() + margin, window[1]))
-        if shown.min() < window[0] or window[1] < shown.max():
-            caption += " The scale is kept to the data, so some values run off the chart."
+        axes.set_ylim(max(drawn.y0 - margin, window[0]), min(drawn.y1 + margin, window[1]))
+        caption += " The scale is kept to the data, so some values run off the chart."
     axes.set(xlabel="input", ylabel="target")
     return _Words(caption, f"{alt}.")
 
@@ -115,13 +113,12 @@ def _ellipses(axes: Axes, data: Mapping[str, Any]) -> _Words:
     caption = f"From the inside out, the curves hold {masses} of the closed form's probability."
     alt = f"Contours of the closed form in {first} and {second}"
     if x.size:
-        axes.plot(x, y, "o", color=SAMPLED, markersize=2.4, mew=0, alpha=0.55, label="MCMC")
+        axes.plot(x, y, "o", color=SAMPLED, markersize=2.6, mew=0, alpha=0.7, label="MCMC")
         caption += " Where the two agree, the cloud of draws has the same centre, tilt and spread."
         alt += f", over {wording.counted(x.size, 'draw')}"
     for index, contour in enumerate(data["contours"]):
         xs, ys = np.array(contour, dtype=float)
         axes.plot(xs, ys, color=EXACT, linewidth=1.4, label=None if index else "closed form")
-    axes.locator_params(nbins=6)
     axes.set(xlabel=_label(first), ylabel=_label(second))
     return _Words(caption, f"{alt}.")
 
@@ -135,7 +132,6 @@ def _density(axes: Axes, data: Mapping[str, Any]) -> _Words:
         axes.stairs(heights, edges, fill=True, color=SAMPLED, alpha=0.55, lw=0, label="MCMC")
         caption += " Where the two agree, the histogram of the draws follows it, tails included."
         alt += ", over a histogram of the draws"
-    axes.locator_params(nbins=6)
     axes.set(xlabel=_label(data["label"]), ylabel="density", ylim=(0, None))
     return _Words(caption, f"{alt}.")
 
@@ -194,7 +190,9 @@ _KINDS = {"band": _band, "ellipses": _ellipses, "density": _density}
 
 
 def _axes(height: float) -> Axes:
-    return Figure(figsize=(_WIDTH, height), layout="constrained").add_subplot()
+    axes = Figure(figsize=(_WIDTH, height), layout="constrained").add_subplot()
+    axes.locator_params(nbins=6)
+    return axes
 
 
 def _arrays(data: Mapping[str, Any], *keys: str) -> list[Array]:

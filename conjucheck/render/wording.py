@@ -55,7 +55,7 @@ def resolution(limits: Resolution) -> dict[str, str]:
         ("in a mean", limits.mean, f"{number(limits.mean, '.2g')} sd"),
         ("in an sd", limits.sd, percent(limits.sd, digits=2)),
         ("in a correlation", limits.correlation, number(limits.correlation, ".2g")),
-        ("by the exact route", limits.exact, f"{number(limits.exact, '.1g')} sd"),
+        ("by the exact route", limits.exact, f"{number(limits.exact, '.2g')} sd"),
     )
     return {where: phrase for where, value, phrase in phrases if exists(value)}
 
