@@ -1,0 +1,35 @@
+"""What the closed forms raise in place of a wrong answer."""
+
+
+class InputError(ValueError):
+    """An argument is not allowed. The message names it, its value and what is allowed."""
+
+
+class RankDeficientError(InputError):
+    """The design matrix has linearly dependent columns, so least squares has no one solution.
+
+    Attributes:
+        columns: Indices of all the columns that take part in a dependency.
+        redundant: Those that are combinations of earlier ones. The rest have full rank.
+    """
+
+    def __init__(self, columns: tuple[int, ...], redundant: tuple[int, ...]) -> None:
+        super().__init__(columns, redundant)
+        self.columns = columns
+        self.redundant = redundant
+
+    def __str__(self) -> str:
+        return (
+            f"Phi must have linearly independent columns, but is rank deficient in columns "
+            f"{list(self.columns)}; drop {list(self.redundant)}, add rows, or use a proper prior"
+        )
+
+
+class IllConditionedError(InputError):
+    """The answer exists, but is beyond what twice the precision of float64 can resolve."""
+
+    def __str__(self) -> str:
+        return (
+            "the design matrix and the prior are too ill conditioned, or too extreme in scale, "
+            "to solve reliably; centre and rescale the inputs, or use a narrower prior"
+        )

@@ -1,0 +1,77 @@
+"""A triangular factor R of a precision matrix, and solves with it in place of an inverse."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from analytic.arrays import Array
+from analytic.numerics import double_double as dd
+from analytic.numerics.double_double import EPS, SAFE_GROWTH, Pair
+
+
+class Factor(NamedTuple):
+    """An upper triangular R with a positive diagonal.
+
+    Merely rounding an ill-conditioned R to float64 costs log10(condition) digits in the variances,
+    so it is then kept as a pair, and solves with it are refined.
+    """
+
+    matrix: Pair
+    condition: float  # estimated, after scaling the columns: units do not count
+
+    @classmethod
+    def of(cls, R: Pair) -> "Factor":
+        """Wrap R, estimating its condition in O(M^2)."""
+        reciprocal, _ = lapack.dtrcon(R.high / column_scale(R.high))
+        return cls(R, 1 / reciprocal if reciprocal > 0 else math.inf)
+
+    def solve(self, b: Pair, *, transposed: bool = False) -> Pair:
+        """R^-1 b, or R^-T b."""
+        if self.condition <= SAFE_GROWTH:
+            return Pair(self.substitute(b.high, transposed=transposed))
+        return self.solve_finely(b, transposed=transposed)
+
+    def solve_finely(self, b: Pair, *, transposed: bool = False) -> Pair:
+        """The same, refined whatever the condition."""
+        R = self.matrix.T if transposed else self.matrix
+        units = 1.0 if transposed else column_scale(R.high)[:, None]
+
+        def step(x: Pair) -> tuple[Pair, float]:
+            dx = self.substitute(dd.subtract(b, dd.matmul(R, x)).high, transposed=transposed)
+            return Pair(dx), dd.relative_size(units * dx, np.abs(units * x.high).max(axis=0))
+
+        start = Pair(self.substitute(b.high, transposed=transposed))
+        return dd.refine(start, step, tolerance=EPS / self.condition)
+
+    def substitute(self, b: Array, *, transposed: bool = False) -> Array:
+        """The same, in plain float64."""
+        if not b.size:
+            return b.copy()
+        x: Array = lapack.dtrtrs(self.matrix.high, b, trans=int(transposed))[0]
+        return x
+
+    def inverse(self) -> Pair:
+        """The triangular solution U of R U = I, so that U U^T is the covariance."""
+        return self.solve(Pair(np.eye(len(self.matrix.high))))
+
+    def corrected(self, correction: Array) -> "Factor":
+        """The factor C R, for an upper triangular C near the identity."""
+        return Factor.of(dd.matmul(Pair(correction), self.matrix))
+
+    def times(self, number: float) -> "Factor":
+        """The factor number * R."""
+        if self.condition <= SAFE_GROWTH:
+            return Factor(Pair(self.matrix.high * number), self.condition)
+        return Factor(dd.multiply(self.matrix, number), self.condition)
+
+    def log_determinant(self) -> float:
+        """ln |R|, which is half of ln |R^T R|."""
+        return float(np.log(self.matrix.high.diagonal()).sum())
+
+
+def column_scale(R: Array) -> Array:
+    """The size of each column, never zero. The largest entry cannot overflow as a norm can."""
+    scale: Array = np.abs(R).max(axis=0, initial=math.ulp(0))
+    return scale

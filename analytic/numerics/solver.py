@@ -1,0 +1,138 @@
+"""Weighted least squares under an optional Gaussian prior: the one problem behind every posterior.
+
+A float64 factorisation comes first. Error estimates then decide whether the factor, the solution,
+both or neither need correcting in double-double, so that only hard problems pay for it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from analytic.arrays import Array
+from analytic.errors import IllConditionedError
+from analytic.numerics import double_double as dd
+from analytic.numerics import rank, reduce
+from analytic.numerics.double_double import EPS, SAFE_GROWTH, Pair
+from analytic.numerics.factor import Factor, column_scale
+from analytic.numerics.rows import Rows, descent, over_blocks
+
+_WORST_CONDITION = 1e24  # leaves 8 of a pair's 32 digits
+_MAX_CORRECTIONS = 4
+_SAFE_SOLUTION_GROWTH = 5e3  # on a bound that overstates the error about tenfold
+_NEARLY_EXACT_FIT = 1e-6
+
+
+class Estimate(NamedTuple):
+    """Weights (M, P), and the factor of their precision: a prior going in, a posterior out."""
+
+    weights: Pair
+    factor: Factor
+
+
+@np.errstate(all="ignore")  # overflow surfaces as IllConditionedError
+def solve(data: Rows, prior: Estimate | None = None) -> Estimate:
+    """Minimise |R_0 (w - m_0)|^2 + sum_n precision_n (target_n - design_n w)^2.
+
+    The factor returned has R^T R = R_0^T R_0 + design^T precision design. No prior means R_0 = 0.
+    """
+    N, M = data.design.high.shape
+    if prior is None:
+        first = reduce.triangle(data, np.zeros((M, M)), np.zeros((M, data.target.high.shape[1])))
+    elif N == 0:
+        return prior
+    else:
+        R_0 = prior.factor.matrix.high
+        first = reduce.triangle(data, R_0, R_0 @ prior.weights.high)
+
+    factor = first.factor
+    _require_finite(factor.matrix.high)
+    if prior is None:
+        rank.require_full_rank(factor, N)
+    w = Pair(factor.substitute(first.projection))
+
+    if factor.condition > SAFE_GROWTH or not _is_accurate(w.high, first, N):
+        groups = [data]
+        if prior is not None:
+            groups.append(Rows(prior.factor.matrix, dd.matmul(prior.factor.matrix, prior.weights)))
+        if factor.condition > SAFE_GROWTH:
+            factor = _correct_factor(factor, groups)
+        w = _correct_weights(w, factor, groups, first.misfit)
+    _require_finite(w.high)
+    return Estimate(w, factor)
+
+
+def propagate(x: Estimate, A: Pair, noise: Estimate) -> Estimate:
+    """The mean and precision factor of A x + noise.
+
+    The covariance is a sum, and forming it would round away a small term beside a large one.
+    So its square roots are stacked and factored, as `solve` does for a precision.
+    """
+
+    # With the variables in reverse order, an upper factor of the covariance is the transposed
+    # inverse of an upper factor of the precision, and the other way round.
+    def mirrored_inverse(factor: Factor) -> Factor:
+        return Factor.of(factor.inverse().T.map(lambda a: np.asfortranarray(a[::-1, ::-1])))
+
+    D, M = A.high.shape
+    root = x.factor.solve(A.T, transposed=True).map(lambda a: a[:, ::-1])
+    start = Estimate(Pair(np.zeros((D, 1))), mirrored_inverse(noise.factor))
+    total = solve(Rows(root, Pair(np.zeros((M, 1)))), start).factor
+    return Estimate(dd.add(dd.matmul(A, x.weights), noise.weights), mirrored_inverse(total))
+
+
+def _is_accurate(w: Array, first: reduce.Triangle, N: int) -> bool:
+    """Whether every weight has its digits, counted against its own size or its standard error.
+
+    The large weights' rounding spills into the small ones, however good the condition is.
+    """
+    effects = np.abs(w) * column_scale(first.factor.matrix.high)[:, None]
+    for effect, misfit in zip(effects.T.tolist(), first.misfit.tolist(), strict=True):
+        largest, smallest = max(effect), max(min(effect), misfit / N**0.5)
+        if first.growth * (largest + misfit) > _SAFE_SOLUTION_GROWTH * smallest:
+            return False
+        if misfit < _NEARLY_EXACT_FIT * largest:  # the residuals would be mostly rounding
+            return False
+    return True
+
+
+def _correct_factor(factor: Factor, groups: list[Rows]) -> Factor:
+    """Whiten the rows in double-double and factor them again, now that they are well conditioned.
+
+    If A R^-1 = Q C, then C R is the factor of A.
+    """
+
+    def whitened_triangle(rows: Rows) -> Array:
+        whitened = factor.solve(rows.design.T, transposed=True).high.T
+        return np.linalg.qr(whitened * rows.precision**0.5, mode="r")
+
+    for _ in range(_MAX_CORRECTIONS):
+        if not factor.condition < _WORST_CONDITION:
+            break
+        stacked = np.vstack(over_blocks(whitened_triangle, groups))
+        C = reduce.positive_diagonal(np.linalg.qr(stacked, mode="r"))
+        factor = factor.corrected(C)
+        if np.abs(C - np.eye(len(C))).max() < 0.5:
+            return factor
+    raise IllConditionedError
+
+
+def _correct_weights(w: Pair, factor: Factor, groups: list[Rows], misfit: Array) -> Pair:
+    """Refine the augmented system r + A w = b, A^T r = 0.
+
+    Refining w alone stalls when the residuals r are large. Here r is carried in double-double,
+    which meets the first equation outright and leaves R^T R dw = A^T r for the second.
+    """
+    units = column_scale(factor.matrix.high)[:, None]
+
+    def step(w: Pair) -> tuple[Pair, float]:
+        whitened = factor.solve(descent(groups, w), transposed=True)
+        scale = np.abs(units * w.high).max(axis=0) + misfit
+        return factor.solve(whitened), dd.relative_size(whitened.high, scale)
+
+    # The margin is for weights that are far smaller than the largest.
+    return dd.refine(w, step, tolerance=1e-6 * EPS / factor.condition)
+
+
+def _require_finite(array: Array) -> None:
+    if not np.isfinite(array).all():
+        raise IllConditionedError

@@ -1,0 +1,146 @@
+"""Turn what callers pass into float64 values, or say what is wrong with it."""
+
+import math
+import reprlib
+from decimal import Decimal
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analytic.arrays import Array
+from analytic.errors import InputError
+from analytic.numerics.double_double import Pair
+from analytic.numerics.rows import Rows
+
+
+def real(name: str, value: ArrayLike) -> Array:
+    """An array of real numbers of any shape, NaN and infinity included."""
+    if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
+        raise InputError(f"{name} must have no masked entries, got {np.ma.count_masked(value)}")
+    try:
+        array = np.asarray(value)
+        if array.dtype.kind in "fiub" or (
+            array.dtype.kind == "O" and all(isinstance(x, Real | Decimal) for x in array.flat)
+        ):
+            return array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"{name} must be a rectangular array of real numbers, got {_show(value)}")
+
+
+def finite(name: str, value: ArrayLike) -> Array:
+    """An array of finite real numbers of any shape."""
+    array = real(name, value)
+    # One BLAS pass with no temporary settles nearly every case.
+    flat = array.ravel(order="K")
+    if math.isfinite(np.vdot(flat, flat)) or np.isfinite(array).all():
+        return array
+    index = np.argwhere(~np.isfinite(array))[0].tolist()
+    where = f" at index {index}" if index else ""
+    raise InputError(f"{name} must be finite, got {array[tuple(index)]}{where}")
+
+
+def vector(name: str, value: ArrayLike, size: int | None = None, per: str = "") -> Array:
+    """Shape (size,), or any non-zero length. A column or a lone number counts as a vector."""
+    array = finite(name, value)
+    is_vector = array.ndim <= 1 or array.shape[1:] == (1,)
+    if is_vector and (array.size > 0 if size is None else array.size == size):
+        return array.reshape(-1)
+    allowed = "be a non-empty vector" if size is None else f"have shape ({size},), one per {per}"
+    raise InputError(f"{name} must {allowed}, got shape {array.shape}")
+
+
+def matrix(name: str, value: ArrayLike, columns: int | None = None, per: str = "") -> Array:
+    """Shape (N, columns), or any non-zero number of columns. N may be zero."""
+    array = finite(name, value)
+    if array.ndim == 2 and (array.shape[1] > 0 if columns is None else array.shape[1] == columns):
+        return array
+    allowed = "(N, M) with M >= 1" if columns is None else f"(N, {columns}), one column per {per}"
+    raise InputError(f"{name} must have shape {allowed}, got shape {array.shape}")
+
+
+def square(name: str, value: ArrayLike, size: int) -> Array:
+    """Shape (size, size). A lone number counts as a 1 x 1 matrix."""
+    array = finite(name, value)
+    if array.shape == (size, size) or array.size == size == 1:
+        return array.reshape(size, size)
+    raise InputError(f"{name} must have shape ({size}, {size}), got shape {array.shape}")
+
+
+def points(name: str, value: ArrayLike, size: int) -> Array:
+    """Shape (..., size), NaN and infinity included."""
+    array = real(name, value)
+    if array.shape[-1:] != (size,):
+        raise InputError(f"{name} must have shape (..., {size}), got shape {array.shape}")
+    return array
+
+
+def design(
+    Phi: ArrayLike, Phi_low: ArrayLike | None, columns: int | None = None, name: str = "Phi"
+) -> Pair:
+    """A design matrix, with what rounding to float64 took from its entries if that is known."""
+    high = matrix(name, Phi, columns, per="weight")
+    if Phi_low is None:
+        return Pair(high)
+    low = finite("Phi_low", Phi_low)
+    if low.shape != high.shape:
+        raise InputError(f"Phi_low must have {name}'s shape {high.shape}, got shape {low.shape}")
+    too_large = np.abs(low) > np.spacing(np.abs(high))
+    if too_large.any():
+        raise InputError(
+            f"Phi_low must be within the last place of each entry of {name}, "
+            f"got {low[too_large][0]} beside {high[too_large][0]}"
+        )
+    return Pair(high, low)
+
+
+def data(
+    Phi: ArrayLike,
+    t: ArrayLike,
+    Phi_low: ArrayLike | None,
+    *,
+    columns: int | None = None,
+    noise_precision: float = 1.0,
+) -> Rows:
+    """A design matrix, one target for each of its rows, and the precision of their noise."""
+    A = design(Phi, Phi_low, columns)
+    b = vector("t", t, len(A.high), per="row of Phi")
+    return Rows(A, Pair(b[:, None]), positive("noise_precision", noise_precision))
+
+
+def positive(name: str, value: object, *, or_zero: bool = False) -> float:
+    """One finite number above zero."""
+    number = _unwrap(value)
+    if isinstance(number, float | Real | Decimal) and not isinstance(number, bool):
+        try:
+            result = float(number)
+        except OverflowError:
+            result = math.inf
+        if 0 < result < math.inf or (or_zero and result == 0):
+            return result
+    bound = ">= 0" if or_zero else "> 0"
+    raise InputError(f"{name} must be a finite number {bound}, got {_show(number)}")
+
+
+def integer(name: str, value: object, *, minimum: int) -> int:
+    """One whole number, at least `minimum`."""
+    number = _unwrap(value)
+    if isinstance(number, Integral) and not isinstance(number, bool) and int(number) >= minimum:
+        return int(number)
+    raise InputError(f"{name} must be an integer >= {minimum}, got {_show(number)}")
+
+
+def instance[T](name: str, value: object, kind: type[T]) -> T:
+    """An instance of one of the package's own types."""
+    if isinstance(value, kind):
+        return value
+    raise InputError(f"{name} must be an analytic.{kind.__name__}, got {_show(value)}")
+
+
+def _unwrap(value: object) -> object:
+    return value.item() if isinstance(value, np.generic | np.ndarray) and not value.ndim else value
+
+
+def _show(value: object) -> str:
+    return " ".join(reprlib.Repr(maxother=80).repr(value).split())
