@@ -26,7 +26,7 @@ def batched(inputs: Sequence[pt.TensorVariable], outputs: Sequence[pt.TensorVari
         var.get_value(borrow=True) if hasattr(var, "get_value") else getattr(var, "data", 0)
         for var in graph_inputs(graph)
     ]
-    step = max(1, _BATCH_VALUES // max(len(d) if np.ndim(d) else 1 for d in [[0], *data] if np.size(d)))
+    step = max(1, _BATCH_VALUES // max([1, *(n for d in data for n in np.shape(d))]))
 
     def evaluate(arrays: Sequence[Values], count: int) -> list[Values]:
         parts = []
@@ -45,6 +45,8 @@ def batched(inputs: Sequence[pt.TensorVariable], outputs: Sequence[pt.TensorVari
                     for result, output in zip(results, outputs, strict=True)
                 ]
             )
-        return [part[0] if len(part) == 1 else np.concatenate(part) for part in zip(*parts, strict=True)]
+        return [
+            part[0] if len(part) == 1 else np.concatenate(part) for part in zip(*parts, strict=True)
+        ]
 
     return evaluate

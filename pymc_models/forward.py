@@ -32,7 +32,9 @@ def draw(target: Target, names: Sequence[str], given: Points, count: int, seed: 
             except Exception:  # not every distribution takes a batch of parameters
                 results = _one_by_one(outputs, known, count, rng)
     except Exception as error:
-        raise SamplerError(f"PyMC could not draw {', '.join(names)}: {first_line(error)}") from error
+        raise SamplerError(
+            f"PyMC could not draw {', '.join(names)}: {first_line(error)}"
+        ) from error
     return {name: result.astype(float) for name, result in zip(names, results, strict=True)}
 
 
@@ -84,7 +86,11 @@ def _one_by_one(
     # The copy gets generators of its own, which leaves the model's as they were.
     graph = replace_rng_nodes(clone_replace(outputs, inputs))
     function = compile_seeded(
-        list(inputs.values()), graph, mode="FAST_COMPILE", random_seed=_seed(rng), on_unused_input="ignore"
+        list(inputs.values()),
+        graph,
+        mode="FAST_COMPILE",
+        random_seed=_seed(rng),
+        on_unused_input="ignore",
     )
     arrays = [np.asarray(values, dtype=var.dtype) for var, values in given.items()]
     rows = [function(*(array[index] for array in arrays)) for index in range(count)]

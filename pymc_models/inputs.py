@@ -1,4 +1,4 @@
-"""Argument checks for the twins, apart from those of `analytic` so that the two stay independent."""
+"""Argument checks for the twins, which share no code with the closed forms."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

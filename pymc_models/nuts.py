@@ -52,13 +52,16 @@ def compile_model(target: Target) -> Any:
             _compiled.appendleft((graph, compiled))
     else:
         used = {var.name for var in compiled.shared_var_keys}
-        compiled = compiled.with_data(**{v.name: v.get_value() for v in graph.data if v.name in used})
+        compiled = compiled.with_data(
+            **{v.name: v.get_value() for v in graph.data if v.name in used}
+        )
     # nutpie's own starts would come from the data of whichever model was compiled first.
     centre = np.concatenate([value.ravel() for value in start.values()])
     return dataclasses.replace(
         compiled,
-        initial_point_func=lambda seed: centre
-        + np.random.default_rng(seed).uniform(-1, 1, centre.size),
+        initial_point_func=lambda seed: (
+            centre + np.random.default_rng(seed).uniform(-1, 1, centre.size)
+        ),
     )
 
 

@@ -32,7 +32,9 @@ def as_law(name: str, claim: Any, shape: Shape | None, *, points: int | None = N
         case "matrix_normal_frozen":
             covariance = np.kron(claim.rowcov, claim.colcov)
             _same_shape(name, claim.mean.shape, shape)
-            return Normal(Gaussian(mean=claim.mean.ravel(), covariance=covariance), claim.mean.shape)
+            return Normal(
+                Gaussian(mean=claim.mean.ravel(), covariance=covariance), claim.mean.shape
+            )
         case "multivariate_t_frozen":
             core = _normal(name, Gaussian(mean=claim.loc, covariance=claim.shape), shape)
             return multivariate.StudentT(core, claim.df)
@@ -53,7 +55,9 @@ def as_law(name: str, claim: Any, shape: Shape | None, *, points: int | None = N
 
 
 def _wrong_shape(name: str, claimed: Shape, shape: Shape) -> InputError:
-    return InputError(f"The claim for {name!r} has shape {claimed}; the variable has shape {shape}.")
+    return InputError(
+        f"The claim for {name!r} has shape {claimed}; the variable has shape {shape}."
+    )
 
 
 def _same_shape(name: str, claimed: Shape, shape: Shape | None) -> None:
@@ -101,4 +105,6 @@ def _elementwise(name: str, frozen: Any, shape: Shape | None, points: int | None
 def refreeze(frozen: Any, parameters: list[Any]) -> Any:
     """The same SciPy distribution with other values for its positional, then named, parameters."""
     count = len(frozen.args)
-    return frozen.dist(*parameters[:count], **dict(zip(frozen.kwds, parameters[count:], strict=True)))
+    return frozen.dist(
+        *parameters[:count], **dict(zip(frozen.kwds, parameters[count:], strict=True))
+    )

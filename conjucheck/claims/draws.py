@@ -56,7 +56,9 @@ class Trace:
             for name in source[group]
         }
         statistics = source.get("sample_stats", {})
-        return cls(variables, int(np.sum(statistics["diverging"])) if "diverging" in statistics else 0)
+        return cls(
+            variables, int(np.sum(statistics["diverging"])) if "diverging" in statistics else 0
+        )
 
     def array(self, name: str, shape: Shape | None) -> Array:
         """The draws of one variable, as (chain, draw, ...). `shape` is the variable's, if known."""
@@ -69,7 +71,9 @@ class Trace:
             raise InputError(
                 f"draws[{name!r}] must be real numbers, in chains of one length; got {raw!r:.60}."
             ) from None
-        if values.ndim == 1 or (shape and values.shape[1:] == shape and values.ndim <= len(shape) + 1):
+        if values.ndim == 1 or (
+            shape and values.shape[1:] == shape and values.ndim <= len(shape) + 1
+        ):
             values = values[None]  # a lone chain
         if values.ndim < 2 or not values.size:
             raise InputError(
@@ -78,10 +82,8 @@ class Trace:
         if shape is None:
             return values
         if [n for n in values.shape[2:] if n != 1] != [n for n in shape if n != 1]:
-            raise InputError(
-                f"draws[{name!r}] must have shape ({', '.join(['chain', 'draw', *map(str, shape)])})"
-                f"; got shape {values.shape}."
-            )
+            wanted = ", ".join(["chain", "draw", *map(str, shape)])
+            raise InputError(f"draws[{name!r}] must have shape ({wanted}); got {values.shape}.")
         return values.reshape(*values.shape[:2], *shape)
 
     def select(self, shapes: Mapping[str, Shape | None]) -> Draws:

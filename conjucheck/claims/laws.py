@@ -154,7 +154,7 @@ class Normal(Law):
         return np.asarray(peak - np.sum(self.whiten(x) ** 2, axis=1) / 2)
 
     def whiten(self, x: Array) -> Array:
-        return self.gaussian.whiten(x.reshape(len(x), -1)) / self._scale[..., None]
+        return np.asarray(self.gaussian.whiten(x.reshape(len(x), -1)) / self._scale[..., None])
 
     def scores(self, x: Array, rng: np.random.Generator) -> Array:
         return self.whiten(x)

@@ -71,7 +71,7 @@ class _Parts(Law):
         return self._share(self.weights[:-1], self._after, np.cumsum(x[:, ::-1], 1)[:, :0:-1])
 
     def _inside(self, x: Array) -> Any:
-        return (x >= 0).all(axis=1) & np.isclose(x.sum(axis=1), self.total, rtol=1e-6)
+        return (x >= 0).all(axis=1) & np.isclose(x.sum(axis=1), self.total, rtol=1e-5)
 
     def logpdf(self, x: Array) -> Array:
         terms = self._conditionals(x).logpmf(x[:, :-1])
@@ -118,7 +118,7 @@ class DirichletMultinomial(_Parts):
 
 
 class Wishart(Law):
-    """Scored by Bartlett's decomposition. With `inverse`, the law of the inverse of such a matrix."""
+    """Scored by Bartlett's decomposition. With `inverse`, the inverse Wishart."""
 
     def __init__(self, dof: float, scale: Array, *, inverse: bool = False) -> None:
         self.dof, self.scale, self.inverse, self.shape = dof, scale, inverse, scale.shape

@@ -1,0 +1,55 @@
+"""Where a command's report goes, and the exit status that it gives."""
+
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+if TYPE_CHECKING:
+    from conjucheck.report import Report
+
+STATUS = {"agrees": 0, "disagrees": 1, "inconclusive": 3}
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+Flag = Annotated[bool, Parameter(negative="")]
+
+
+@Parameter(name="*", group="Output")
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    json: Flag = False
+    """Print the report as JSON, and nothing else on standard output."""
+    report: Path | None = None
+    """Also write the report to this file, in the format of its extension (.html, .json)."""
+    verbose: Flag = False
+    """Show every row of the tables."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A command's work, not yet begun."""
+
+    work: Callable[[], "Report"]
+    output: Output
+
+    def deliver(self, command: str) -> int:
+        from conjucheck.render import check_destination, terminal
+
+        if self.output.report:
+            check_destination(self.output.report)
+        # Standard output is the report's alone, whatever a library or the user's code prints.
+        with redirect_stdout(sys.stderr):
+            report = replace(self.work(), command=command)
+        if self.output.json:
+            sys.stdout.write(report.to_json())
+        else:
+            terminal.show(report, verbose=self.output.verbose)
+        if self.output.report:
+            report.save(self.output.report)
+            print(f"Wrote {self.output.report}", file=sys.stderr)
+        return STATUS[report.verdict]

@@ -1,0 +1,235 @@
+"""Take a case through the routes that apply to it, and write the report."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from math import prod
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from conjucheck import verdict
+from conjucheck.arrays import Shape
+from conjucheck.case import Case
+from conjucheck.checks import plots, rows
+from conjucheck.checks.subjects import Subject, bind, names_used
+from conjucheck.claims.adapters import as_law
+from conjucheck.claims.draws import Draws, Trace
+from conjucheck.claims.entries import is_function
+from conjucheck.claims.user_code import UserCodeError
+from conjucheck.errors import InputError, unknown
+from conjucheck.report import Report
+from conjucheck.results import Finding, Resolution
+from conjucheck.settings import Settings
+from pymc_models import SamplerError
+
+if TYPE_CHECKING:
+    from conjucheck.checks.exact import Exact
+    from conjucheck.checks.looks import Look
+    from pymc_models.target import Target
+
+
+@dataclass
+class _Evidence:
+    """What the routes have found so far."""
+
+    subjects: Sequence[Subject] = ()
+    exact: "Exact | None" = None
+    look: "Look | None" = None
+    failure: Finding | None = None
+
+
+def judge(case: Case, settings: Settings, draws: Any = None) -> Report:
+    trace = None if draws is None else Trace.of(draws)
+    if case.model is None:
+        if trace is None:
+            raise InputError("There is nothing to compare with: give model=, draws= or both.")
+        if settings.exact_only or case.log_evidence is not None:
+            raise InputError("exact_only and log_evidence need the exact route, and so model=.")
+    found = _Evidence()
+    # Each route has its own stream, so that leaving one out does not change the other.
+    streams = np.random.default_rng(settings.seed).spawn(2)
+    try:
+        if case.model is None:
+            assert trace is not None
+            _with_draws(case, trace, settings, streams[1], found)
+        else:
+            _with_model(case, trace, settings, streams, found)
+    except UserCodeError as error:
+        found.failure = Finding(
+            quantity=error.name,
+            verdict="disagrees",
+            route="formula",
+            message=f"The claim for {error.name} gives no distribution: {error}",
+            blame="formula",
+            file=error.place.file,
+            line=error.place.line,
+        )
+    except SamplerError as error:
+        found.failure = Finding(
+            quantity="chains",
+            verdict="inconclusive",
+            route="health",
+            message=str(error),
+            hint="Rescale the inputs, try another sampler, or ask for the exact route alone.",
+        )
+    return _report(case, settings, found)
+
+
+def _with_draws(
+    case: Case, trace: Trace, settings: Settings, rng: np.random.Generator, found: _Evidence
+) -> None:
+    from conjucheck.checks import looks
+
+    variables = list(trace.variables)
+    names = [name for used in names_used(case, variables).values() for name in used]
+    draws = trace.select({name: _claimed_shape(case, name) for name in names})
+    found.subjects = bind(case, variables, lambda name: draws.values[name].shape[2:], ())
+    found.look = looks.look(
+        found.subjects, draws, level=settings.false_alarm, wanted=settings.resolution, rng=rng
+    )
+
+
+def _claimed_shape(case: Case, name: str) -> Shape | None:
+    """A variable's shape, where a claim tells it; a scalar claim may cover a vector."""
+    claims = {**case.conditionals, **case.predictive, **case.posterior, **case.marginals}
+    if name not in claims or is_function(claims[name]):
+        return None
+    return as_law(name, claims[name], None).shape or None
+
+
+def _with_model(
+    case: Case,
+    trace: Trace | None,
+    settings: Settings,
+    streams: Sequence[np.random.Generator],
+    found: _Evidence,
+) -> None:
+    from conjucheck.checks import exact
+    from pymc_models import forward
+    from pymc_models.target import Target
+
+    variables = Target(case.model).variables
+    used = names_used(case, variables)
+    unknowns = [name for role, names in used.items() if role != "predictive" for name in names]
+    for name in unknowns:
+        if case.model[name] in case.model.observed_RVs:
+            raise InputError(
+                f"{name!r} is observed, so it has no posterior; claim it as predictive."
+            )
+    target = Target(case.model, unknowns)
+    if not target.names:
+        raise InputError("model has no unknown variable that its data or a claim rests on.")
+    derived = [n for n in dict.fromkeys(unknowns + used["predictive"]) if n not in target.names]
+    start = {name: value[None] for name, value in target.start(transformed=False).items()}
+    shapes = {
+        n: v.shape[1:] for n, v in (start | forward.draw(target, derived, start, 1, 0)).items()
+    }
+    found.subjects = bind(case, variables, shapes.__getitem__, target.names)
+    given = None
+    if trace is not None:  # before any slow work, as it may be refused
+        given = trace.select({n: shape for n, shape in shapes.items() if n in trace.variables})
+        lacking = [name for name in unknowns + used["predictive"] if name not in given.values]
+        # What the draws lack, the model can derive only from all of its unknowns.
+        if lacking and not set(target.names) <= set(given.values):
+            raise unknown("variable, in draws,", lacking[0], trace.variables)
+    found.exact = exact.run(found.subjects, target, case.log_evidence, streams[0])
+    if not settings.exact_only:
+        found.look = _sample(found, target, derived, given, settings, streams[1])
+
+
+def _sample(
+    found: _Evidence,
+    target: "Target",
+    derived: Sequence[str],
+    given: Draws | None,
+    settings: Settings,
+    rng: np.random.Generator,
+) -> "Look":
+    from conjucheck.checks import looks
+    from pymc_models import forward
+
+    def completed(draws: Draws) -> Draws:
+        """With the predictions and derived variables that they lack, drawn by the model."""
+        names = [name for name in derived if name not in draws.values]
+        free = {name: values for name, values in draws.flat().items() if name in target.names}
+        if not all(np.isfinite(values).all() for values in free.values()):
+            return draws  # the health gate will say so
+        new = forward.draw(target, names, free, prod(draws.layout), int(rng.integers(2**31)))
+        shaped = {name: v.reshape(*draws.layout, *v.shape[1:]) for name, v in new.items()}
+        return replace(draws, values=draws.values | shaped)
+
+    if given is not None:
+        level, wanted = settings.false_alarm, settings.resolution
+        return looks.look(found.subjects, completed(given), level=level, wanted=wanted, rng=rng)
+
+    from pymc_models.sampling import Sampler
+
+    sampler = Sampler(target)
+
+    def source(method: str, draws: int, seed: int, accept: float) -> Draws:
+        run = sampler.run(method, draws=draws, seed=seed, target_accept=accept)
+        return completed(Draws(run.values, run.divergences))
+
+    return looks.sequential(
+        found.subjects,
+        source,
+        settings,
+        rng,
+        first_method="nuts" if target.discrete else "nutpie",
+        width=sum(prod(shape) for shape in target.shapes.values()),
+        decided=bool(found.exact and found.exact.failed),
+    )
+
+
+def _report(case: Case, settings: Settings, found: _Evidence) -> Report:
+    exact, look = found.exact, found.look
+    findings = list(exact.findings) if exact else []
+    sampled_resolution = look.resolution if look else Resolution()
+    resolution = verdict.rounded_up(
+        replace(sampled_resolution, exact=exact.resolution if exact else None)
+    )
+    chains = None
+    if look:
+        from conjucheck.checks import sampled
+
+        findings += sampled.findings(found.subjects, look, exact)
+        chains = sampled.chains(look)
+    elif exact:
+        findings = _alone(exact, strict=settings.exact_only)
+    if found.failure:
+        findings.append(found.failure)
+    libraries = ("pymc", "pytensor", "nutpie") if case.model is not None else ()
+    return Report(
+        title=case.title,
+        description=case.description,
+        verdict=verdict.overall(findings),
+        summary=verdict.summary(findings, resolution),
+        blame=verdict.blame(findings),
+        findings=tuple(findings),
+        resolution=resolution,
+        chains=chains,
+        plots=plots.make(
+            found.subjects, case.curve, look.draws if look and look.health.usable else None
+        ),
+        seed=settings.seed,
+        settings={key: value for key, value in asdict(settings).items() if key != "seed"},
+        versions=verdict.versions("arviz-stats", *libraries),
+    )
+
+
+def _alone(exact: "Exact", *, strict: bool) -> list[Finding]:
+    """The exact findings with their numbers. If `strict`, no draws make up for a skipped one."""
+    findings = []
+    for subject, own in exact.by_subject.items():
+        fit = exact.fits.get(subject)
+        table = list(rows.from_gradients(subject, fit)) if fit else []
+        for finding in own:
+            unjudged = strict and finding.verdict == "skipped" and not exact.failed
+            findings.append(
+                replace(
+                    finding,
+                    verdict="inconclusive" if unjudged else finding.verdict,
+                    rows=tuple(row for quantity, row in table if quantity == finding.quantity),
+                )
+            )
+    return findings + [finding for finding in exact.findings if finding.variable is None]

@@ -1,0 +1,1 @@
+"""Measurements of the judge itself, and simulation-based calibration."""

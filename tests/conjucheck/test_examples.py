@@ -1,0 +1,98 @@
+"""Real MCMC on every example. Each run raises a false alarm with probability at most 1e-6."""
+
+import dataclasses
+
+import numpy as np
+import pytest
+
+import conjucheck
+import pymc_models
+from analytic import Gaussian, regression
+from conjucheck import families
+from pymc_models import nuts
+from tests.conjucheck.problems import failing, rng, sinusoid
+
+
+@pytest.mark.parametrize("name", families.EXAMPLES)
+def test_every_example_agrees_on_both_routes(name):
+    report = conjucheck.compare_example(name)
+    assert report.verdict == "agrees", report
+    assert max(report.resolution.mean, report.resolution.sd) <= 0.05
+    assert report.resolution.exact < 1e-4
+    assert {f.route for f in report.findings if f.verdict == "agrees"} >= {"exact", "statistical"}
+
+
+def test_the_table_holds_every_entry_and_three_columns_that_agree():
+    report = conjucheck.compare_example("sinusoid")
+    rows = {f.quantity: f.rows for f in report.findings if f.route == "statistical"}
+    assert [len(rows[name]) for name in ("m_N", "S_N", "sigma2_N")] == [10, 55, 13]
+    for row in rows["m_N"] + rows["S_N"] + rows["sigma2_N"]:
+        assert row.gradient == pytest.approx(row.closed_form, rel=1e-9)
+        assert abs(row.mcmc - row.closed_form) < 6.5 * row.mcse  # 1e-10 a row
+
+
+def test_a_seed_gives_the_same_numbers_whatever_was_compiled_before():
+    nuts._compiled.clear()
+    first = conjucheck.compare_example("few-points", seed=5, resolution=0.2)
+    nuts._compiled.clear()
+    conjucheck.compare_example("sinusoid", resolution=0.3)
+    assert conjucheck.compare_example("few-points", seed=5, resolution=0.2) == first
+    assert len(nuts._compiled) == 1
+    assert conjucheck.compare_example("few-points", seed=6, resolution=0.2) != first
+
+
+@pytest.mark.parametrize("sampler", ["nuts", "slice", "metropolis"])
+def test_pymcs_own_samplers_agree_on_an_easy_problem(sampler):
+    report = conjucheck.compare_example("line", sampler=sampler, resolution=0.25)
+    assert (report.verdict, report.chains.sampler) == ("agrees", sampler), report
+
+
+def test_metropolis_on_the_sinusoid_is_inconclusive():
+    report = conjucheck.compare_example("sinusoid", sampler="metropolis", resolution=0.3)
+    assert report.verdict == "inconclusive"
+    assert "R-hat" in report.summary
+
+
+@pytest.mark.parametrize("N", [0, 1])
+def test_no_data_and_one_point(N):
+    Phi, t, Phi_new = rng(N).normal(size=(N, 2)), rng(N).normal(size=(N, 1)), np.eye(2)
+    prior = Gaussian(mean=[1, -2], covariance=[[2, 0.9], [0.9, 0.5]])
+    posterior = regression.posterior(Phi, t, prior=prior, noise_precision=4)
+    model = pymc_models.regression.build(
+        Phi,
+        t,
+        prior_mean=prior.mean,
+        prior_covariance=prior.covariance,
+        noise_precision=4,
+        Phi_new=Phi_new,
+    )
+    predictive = {"t_new": regression.predictive(Phi_new, posterior, noise_precision=4)}
+    report = conjucheck.compare({"w": posterior}, model=model, predictive=predictive)
+    assert report.verdict == "agrees", report
+
+
+def test_a_wrong_formula_is_blamed_on_both_routes():
+    case = sinusoid()
+    report = conjucheck.compare({"w": case.posterior["w"].scaled(1.3)}, model=case.model)
+    assert failing(report, "exact") == failing(report, "statistical") == {"S_N"}
+    assert report.blame == "formula or model"
+
+
+def test_a_sampler_crash_is_a_message():
+    Phi = np.array([[1e200, 1.0], [1.0, 1e-200]])
+    model = pymc_models.regression.build(
+        Phi, [1e200, 1], prior_mean=[0, 0], prior_covariance=np.eye(2), noise_precision=1e100
+    )
+    report = conjucheck.compare(
+        marginals={"w": Gaussian.isotropic(size=2, precision=1).scaled(2)}, model=model
+    )
+    assert report.verdict != "agrees"
+    assert any("sampler stopped" in finding.message for finding in report.findings)
+
+
+def test_a_real_report_survives_json(tmp_path):
+    report = conjucheck.compare_example("line", resolution=0.3)
+    report.save(tmp_path / "line.json")
+    assert dataclasses.asdict(conjucheck.Report.load(tmp_path / "line.json")) == dataclasses.asdict(
+        report
+    )
