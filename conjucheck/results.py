@@ -34,6 +34,17 @@ class Row:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Counterexample:
+    """The smallest problem on which a formula fails. Values are numbers or nested lists."""
+
+    problem: str  # such as "N = 3, M = 2"
+    inputs: dict[str, Any]  # the formula's arguments
+    expected: Any
+    observed: Any  # None where the formula gave no numbers
+    replay: str | None = None  # a command that shows this failure again
+
+
+@dataclass(frozen=True, kw_only=True)
 class Finding:
     """The verdict of one route on one quantity."""
 
@@ -47,6 +58,7 @@ class Finding:
     file: str | None = None
     line: int | None = None
     rows: tuple[Row, ...] = ()
+    counterexample: Counterexample | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
