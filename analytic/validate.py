@@ -117,6 +117,8 @@ def positive(name: str, value: object, *, or_zero: bool = False) -> float:
             result = float(number)
         except OverflowError:
             result = math.inf
+        if not or_zero and result > 0 and 1 / result == math.inf:
+            raise InputError(f"{name} must have a finite reciprocal, got {result}")
         if 0 < result < math.inf or (or_zero and result == 0):
             return result
     bound = ">= 0" if or_zero else "> 0"
