@@ -1,6 +1,6 @@
 """The one error that means "the input is at fault"."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 
@@ -8,16 +8,27 @@ class InputError(ValueError):
     """Bad input. The message names the argument, the value and what is allowed."""
 
 
-def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """The known name that `name` most resembles, letter case aside."""
-    folded = {option.casefold(): option for option in known}
-    matches = get_close_matches(name.casefold(), folded, n=1, cutoff=cutoff)
-    return folded[matches[0]] if matches else None
+def nearest(
+    name: str, known: Iterable[str], cutoff: float = 0.6, aliases: Mapping[str, str] | None = None
+) -> str | None:
+    """The known name that `name` most resembles or is an alias of, case and underscores aside."""
+
+    def folded(text: str) -> str:
+        return text.casefold().replace("_", "")
+
+    meanings = {**(aliases or {}), **{option: option for option in known}}
+    if name in meanings:
+        return meanings[name]
+    options = {folded(text): meaning for text, meaning in meanings.items()}
+    matches = get_close_matches(folded(name), options, n=1, cutoff=cutoff)
+    return options[matches[0]] if matches else None
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+def unknown(
+    what: str, name: str, known: Iterable[str], aliases: Mapping[str, str] | None = None
+) -> InputError:
     """The error for a name that is not among `known`."""
     options = list(known)
-    guess = nearest(str(name), options)
+    guess = nearest(str(name), options, aliases=aliases)
     suggestion = f" Did you mean {guess!r}?" if guess else ""
     return InputError(f"Unknown {what} {name!r}.{suggestion} Choose from: {', '.join(options)}.")

@@ -41,6 +41,16 @@ class Symbols(dict[str, Symbol]):
     def quantities(self) -> list[str]:
         return [name for name, symbol in self.items() if symbol.textbook]
 
+    def uses(self, quantity: str) -> tuple[str, ...]:
+        """The symbols in a quantity's textbook formula."""
+        textbook = self[quantity].textbook
+        return arguments(textbook) if textbook else ()
+
+
+def quantity(textbook: Function, value: Function, *aliases: str) -> Symbol:
+    """The symbol that a textbook formula is named for and describes in its docstring."""
+    return Symbol(textbook.__name__, inspect.getdoc(textbook) or "", value, textbook, aliases)
+
 
 class Undefined(Exception):
     """A symbol has no value on this problem, as w_ML has none with fewer points than weights."""
@@ -93,15 +103,21 @@ class Mistake:
     formula: Function
     misread: str | None = None  # `formula` gives the value that is taken for this symbol instead
 
-    def uses(self, symbols: Symbols) -> tuple[str, ...]:
-        textbook = symbols[self.quantity].textbook
-        around = arguments(textbook) if self.misread and textbook else ()
-        return tuple(dict.fromkeys((*around, *arguments(self.formula))))
+    def planted(self, values: Values) -> Any:
+        """The quantity with this slip in it, from the true values of all the other symbols."""
+        wrong = values.call(self.formula)
+        if self.misread is None:
+            return wrong
+        kept = values.symbols.uses(self.quantity)
+        return values.following(self.quantity, {self.misread: wrong}, kept)
 
-    def value(self, values: Values, quantity: str, kept: Collection[str]) -> Any:
-        """What a formula for `quantity` gives if it has this slip and is handed the `kept`."""
-        changed = {self.misread or self.quantity: values.call(self.formula)}
-        return values.following(quantity, changed, set(kept) - {quantity})
+    def reaching(
+        self, quantity: str, kept: Collection[str], values: Values, *, everywhere: bool
+    ) -> Any:
+        """What the slip does to a formula for `quantity` that is handed only the `kept` symbols."""
+        if everywhere and self.misread:
+            return values.following(quantity, {self.misread: values.call(self.formula)}, kept)
+        return values.following(quantity, {self.quantity: self.planted(values)}, kept)
 
 
 @dataclass(frozen=True)

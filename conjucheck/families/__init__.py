@@ -13,3 +13,9 @@ def example(name: str) -> Example:
     if name not in EXAMPLES:
         raise unknown("example", name, EXAMPLES)
     return EXAMPLES[name]
+
+
+def family(name: str) -> Family:
+    if name not in FAMILIES:
+        raise unknown("family", name, FAMILIES)
+    return FAMILIES[name]

@@ -1,4 +1,4 @@
-"""Linear regression with known noise (PRML 3.3)."""
+"""The built-in regression problems."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,41 +6,15 @@ from functools import partial
 
 import numpy as np
 
-import pymc_models
 from analytic import Gaussian, basis, regression
 from conjucheck.arrays import Array
 from conjucheck.case import Case, Curve
-from conjucheck.families.record import Example, Family
+from conjucheck.families.record import Example
+from conjucheck.families.regression import twins
 
 type Basis = Callable[[Array], Array]
 
 _BUMPS = partial(basis.gaussian, centres=np.linspace(0, 1, 9), width=0.1)
-
-
-def case(Phi: Array, t: Array, Phi_new: Array, prior: Gaussian | None, beta: float) -> Case:
-    """The closed form and its twin. With no `prior`, the flat one."""
-    if prior is None:
-        posterior = regression.flat_posterior(Phi, t, noise_precision=beta)
-        model = pymc_models.regression.build_flat(Phi, t, noise_precision=beta, Phi_new=Phi_new)
-        evidence = None
-    else:
-        posterior = regression.posterior(Phi, t, prior=prior, noise_precision=beta)
-        evidence = regression.log_evidence(Phi, t, prior=prior, noise_precision=beta)
-        model = pymc_models.regression.build(
-            Phi,
-            t,
-            prior_mean=prior.mean,
-            prior_covariance=prior.covariance,
-            noise_precision=beta,
-            Phi_new=Phi_new,
-        )
-    return Case(
-        model=model,
-        posterior={"w": posterior},
-        predictive={"t_new": regression.predictive(Phi_new, posterior, noise_precision=beta)},
-        log_evidence=evidence,
-        symbols={} if prior else {"w": ("w_ML", "S_N")},
-    )
 
 
 def _curve_case(
@@ -59,7 +33,7 @@ def _curve_case(
     t = truth(x) + rng.normal(0, beta**-0.5, N)
     margin = (span[1] - span[0]) / 10
     x_new, grid = (np.linspace(span[0] - margin, span[1] + margin, n) for n in (13, 121))
-    made = case(expand(x), t, expand(x_new), prior, beta)
+    made = twins.case(expand(x), t, expand(x_new), prior, beta)
     fine = regression.predictive(expand(grid), made.posterior["w"], noise_precision=beta)
     curve = Curve(variable="t_new", x_new=x_new, x=grid, predictive=fine, x_data=x, t_data=t)
     return replace(made, description=description, curve=curve)
@@ -133,14 +107,11 @@ def _least_squares() -> Case:
     )
 
 
-FAMILY = Family(
-    name="regression",
-    examples=(
-        Example("line", "A straight line", _line),
-        Example("sinusoid", "A sinusoid in a Gaussian basis", partial(_sinusoid, 25)),
-        Example("polynomial", "A polynomial of degree 9", _polynomial),
-        Example("correlated-prior", "A correlated prior with a non-zero mean", _correlated_prior),
-        Example("few-points", "Fewer points than weights", partial(_sinusoid, 4)),
-        Example("least-squares", "Least squares as a flat prior", _least_squares),
-    ),
+EXAMPLES = (
+    Example("line", "A straight line", _line),
+    Example("sinusoid", "A sinusoid in a Gaussian basis", partial(_sinusoid, 25)),
+    Example("polynomial", "A polynomial of degree 9", _polynomial),
+    Example("correlated-prior", "A correlated prior with a non-zero mean", _correlated_prior),
+    Example("few-points", "Fewer points than weights", partial(_sinusoid, 4)),
+    Example("least-squares", "Least squares as a flat prior", _least_squares),
 )
