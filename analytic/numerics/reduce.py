@@ -13,6 +13,7 @@ from analytic.numerics.rows import Rows, over_blocks
 
 _ROWS_WORTH_A_GRAM_MATRIX = 2000
 _SAFE_GRAM_CONDITION = 30.0  # its square is the growth of rounding errors
+_GRAM_BLOCK_ENTRIES = 2**18
 _PANEL_WIDTH = 8
 
 
@@ -66,7 +67,7 @@ def _by_gram_matrix(data: Rows, R_0: Array, projection_0: Array) -> Triangle | N
             A, b, weight = A * weight**0.5, b * weight**0.5, 1.0
         return weight * (A.T @ A), weight * (A.T @ b), weight * (b * b).sum(axis=0)
 
-    parts = over_blocks(products, [Rows(Pair(R_0), Pair(projection_0)), data])
+    parts = over_blocks(products, [Rows(Pair(R_0), Pair(projection_0)), data], _GRAM_BLOCK_ENTRIES)
     gram, moment, squares = (np.sum(terms, axis=0) for terms in zip(*parts, strict=True))
     # Squaring halves the range of exponents that float64 can hold.
     sizes = np.concatenate([gram.diagonal(), squares])

@@ -12,8 +12,8 @@ from analytic.arrays import Array
 from analytic.numerics import double_double as dd
 from analytic.numerics.double_double import Pair
 
-_BLOCK_ENTRIES = 2**16
-_BLOCKS_WORTH_THREADS = 16
+_BLOCK_ENTRIES = 2**16  # leaves room in the cache for double-double's temporaries
+_ENTRIES_WORTH_THREADS = 2**20
 
 
 class Rows(NamedTuple):
@@ -26,10 +26,10 @@ class Rows(NamedTuple):
     target: Pair  # (N, P), a column for each output
     precision: float | Array = 1.0  # one number, or (N, 1)
 
-    def blocks(self) -> list["Rows"]:
+    def blocks(self, entries: int = _BLOCK_ENTRIES) -> list["Rows"]:
         """Views of consecutive rows, each tall enough for its M x M summary to be much smaller."""
         N, M = self.design.high.shape
-        height = max(_BLOCK_ENTRIES // M, 8 * M)
+        height = max(entries // M, 8 * M)
         if height >= N:
             return [self] if N else []
         return [self._take(slice(start, start + height)) for start in range(0, N, height)]
@@ -65,10 +65,12 @@ def descent(groups: Sequence[Rows], w: Pair) -> Pair:
     return total
 
 
-def over_blocks[T](work: Callable[[Rows], T], groups: Sequence[Rows]) -> list[T]:
+def over_blocks[T](
+    work: Callable[[Rows], T], groups: Sequence[Rows], entries: int = _BLOCK_ENTRIES
+) -> list[T]:
     """Apply `work` to each block. Results keep their order, so threads change no digit."""
-    blocks = [block for rows in groups for block in rows.blocks()]
-    if len(blocks) < _BLOCKS_WORTH_THREADS:
+    blocks = [block for rows in groups for block in rows.blocks(entries)]
+    if len(blocks) * entries < _ENTRIES_WORTH_THREADS:
         return [work(block) for block in blocks]
 
     # BLAS threads poorly on thin matrices. Take the threads that it is allowed and use them here.
