@@ -46,6 +46,8 @@ def posterior(
 
     Here Sigma = (Lambda + A^T L A)^-1 (2.117).
     """
+    if np.shape(matrix) == (0, validate.instance("prior", prior, Gaussian).size) and not np.size(y):
+        return prior
     A, (b, factor) = _system(prior, matrix, offset, noise_covariance, noise_precision)
     observed = Pair(validate.vector("y", y, len(A.high), per="row of matrix")[:, None])
     # With L = R^T R, this is a regression of R (y - b) on R A with unit noise.

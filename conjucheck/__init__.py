@@ -4,22 +4,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from conjucheck import testing
+    from conjucheck.calibrating import calibrate
+    from conjucheck.checking import check
     from conjucheck.comparing import compare, compare_example
     from conjucheck.errors import InputError
     from conjucheck.report import Report
 
-__all__ = ["InputError", "Report", "compare", "compare_example"]
+__all__ = ["InputError", "Report", "calibrate", "check", "compare", "compare_example", "testing"]
 
 # Each name loads on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
     "InputError": "errors",
     "Report": "report",
+    "calibrate": "calibrating",
+    "check": "checking",
     "compare": "comparing",
     "compare_example": "comparing",
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name == "testing":
+        return import_module(f"{__name__}.testing")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from conjucheck.arrays import Array
+
+type Role = Literal["posterior", "marginals", "conditionals", "predictive"]
+ROLES: tuple[Role, ...] = ("posterior", "marginals", "conditionals", "predictive")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +33,9 @@ class Case:
     marginals: Mapping[str, Any] = field(default_factory=dict)
     conditionals: Mapping[str, Any] = field(default_factory=dict)  # each given all the rest
     predictive: Mapping[str, Any] = field(default_factory=dict)
+    # For a predictive variable, the posterior once it too is observed: factors that take it by
+    # name. With them, Bayes' rule tests a predictive of any form.
+    updated: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     log_evidence: float | None = None
     # What the findings call a variable's mean and its covariance.
     symbols: Mapping[str, tuple[str, str]] = field(default_factory=dict)

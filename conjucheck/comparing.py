@@ -2,23 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 from conjucheck import families
 from conjucheck.case import Case
 from conjucheck.judge import judge
 from conjucheck.report import Report
-from conjucheck.settings import Settings, within
-
-
-class Options(TypedDict, total=False):
-    """The keyword options of every comparison; see `compare`."""
-
-    seed: int | None
-    false_alarm: float | None
-    resolution: float | None
-    sampler: str | None
-    exact_only: bool
+from conjucheck.settings import Options, Settings, within
 
 
 def compare(

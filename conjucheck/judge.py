@@ -193,19 +193,17 @@ def _report(case: Case, settings: Settings, found: _Evidence) -> Report:
         from conjucheck.checks import sampled
 
         findings += sampled.findings(found.subjects, look, exact)
+        findings = sampled.with_marginals_hint(findings, found.subjects, look)
         chains = sampled.chains(look)
     elif exact:
         findings = _alone(exact, strict=settings.exact_only)
     if found.failure:
         findings.append(found.failure)
     libraries = ("pymc", "pytensor", "nutpie") if case.model is not None else ()
-    return Report(
+    return Report.of(
+        findings,
         title=case.title,
         description=case.description,
-        verdict=verdict.overall(findings),
-        summary=verdict.summary(findings, resolution),
-        blame=verdict.blame(findings),
-        findings=tuple(findings),
         resolution=resolution,
         chains=chains,
         plots=plots.make(

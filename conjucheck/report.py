@@ -1,16 +1,33 @@
 """The outcome of a run, with the means to print, save and load it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import NoReturn, Self
+from typing import Any, NoReturn, Self
 
+from conjucheck import verdict
 from conjucheck.render import files, json, terminal
-from conjucheck.results import Result
+from conjucheck.results import Finding, Resolution, Result
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Report(Result):
     """A verdict, the findings behind it and what is needed to repeat the run."""
+
+    @classmethod
+    def of(
+        cls, findings: Sequence[Finding], *, resolution: Resolution | None = None, **fields: Any
+    ) -> Self:
+        """The report whose verdict, summary and blame follow from `findings`."""
+        resolution = resolution or Resolution()
+        return cls(
+            verdict=verdict.overall(findings),
+            summary=verdict.summary(findings, resolution),
+            blame=verdict.blame(findings),
+            findings=tuple(findings),
+            resolution=resolution,
+            **fields,
+        )
 
     def to_json(self) -> str:
         """Strict JSON: a number that is not finite becomes `null`."""

@@ -3,11 +3,22 @@
 import secrets
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import TypedDict
 
 from conjucheck.errors import InputError, unknown
 
 SAMPLERS = ("nutpie", "nuts", "slice", "metropolis")
 FINEST = 0.005  # some millions of draws
+
+
+class Options(TypedDict, total=False):
+    """The keyword options of every comparison; see `compare`."""
+
+    seed: int | None
+    false_alarm: float | None
+    resolution: float | None
+    sampler: str | None
+    exact_only: bool
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -66,6 +66,8 @@ def summary(findings: Sequence[Finding], resolution: Resolution) -> str:
             f"The draws match the closed form. A mean {resolution.mean:g} sd off, or an "
             f"sd {100 * resolution.sd:g}% off, would have been caught 99 times in 100."
         )
+    if right := [f.quantity for f in findings if (f.route, f.verdict) == ("formula", "agrees")]:
+        parts.append(f"Right on every problem tried: {listed(right)}.")
     if resolution.exact:
         unchecked = [f.quantity for f in findings if f.route == "exact" and f.verdict != "agrees"]
         unchecked = [name for name in unchecked if name != "log_evidence"]

@@ -23,7 +23,7 @@ _SPENT = 0.6
 _POWER_Z = 2.5
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Test:
     """The average of one series over the draws, against what the claim implies."""
 

@@ -1,6 +1,6 @@
 """The exact route: each claim against the model's own log density, with no sampling."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from math import prod
@@ -10,7 +10,7 @@ import numpy as np
 
 from analytic import Gaussian
 from conjucheck.arrays import Points
-from conjucheck.checks import gradients, hints, identity, probes
+from conjucheck.checks import gradients, hints, identity, mending, probes
 from conjucheck.checks.gradients import Fit
 from conjucheck.checks.identity import COARSEST, Identity, LogDensity, Probes
 from conjucheck.checks.subjects import Subject, is_normal
@@ -21,6 +21,8 @@ from pymc_models import forward
 from pymc_models.density import LogDensity as ModelDensity
 from pymc_models.target import Target
 
+_PRIOR_DRAWS = 1000
+
 
 @dataclass
 class Exact:
@@ -29,6 +31,7 @@ class Exact:
     findings: list[Finding] = field(default_factory=list)
     by_subject: dict[Subject, list[Finding]] = field(default_factory=dict)
     fits: dict[Subject, Fit] = field(default_factory=dict)
+    prior: Points = field(default_factory=dict)  # draws of it, to tell a forgotten likelihood
     resolution: float | None = None
 
     @property
@@ -86,7 +89,8 @@ class _Route:
 
     @cached_property
     def from_model(self) -> Points:
-        return forward.spread(self.target, probes.MODEL_POINTS, int(self.rng.integers(2**31)))
+        self.result.prior = forward.spread(self.target, _PRIOR_DRAWS, int(self.rng.integers(2**31)))
+        return probes.take(self.result.prior, slice(probes.MODEL_POINTS))
 
     def posterior(self, log_evidence: float | None) -> None:
         seen = None
@@ -104,7 +108,9 @@ class _Route:
             self._add(subject, "skipped", self._obstacle(derived) or "")
         elif len(self._bases[entry.name]):
             points = probes.along(entry, self._bases, self.from_model, self.rng)
-            self._record(subject, self._check(partial(joint_logpdf, [entry]), points, [entry]))
+            logq = partial(joint_logpdf, [entry])
+            seen = self._check(logq, points, [entry])
+            self._record(subject, seen, self._advice(seen, logq, points, entry))
         else:
             self._add(subject, "skipped", "No point was found at which the model has density.")
 
@@ -125,23 +131,30 @@ class _Route:
             self._add(subject, "skipped", "Bayes' rule gives no test of a marginal on its own.")
 
     def predictive(self, subject: Subject) -> None:
+        wider = Target(self.target.model, [*self.target.names, subject.name])
+        if subject.updated:
+            # p(t* | t) q(theta | t, t*) is a joint posterior like any other.
+            route = _Route([subject], wider, self.rng)
+            route.result = replace(self.result, prior={})
+            route._product([subject], subject.updated)
+            self.result.resolution = route.result.resolution
+            return
         weights = next(
             ((s, f) for s, f in self.result.fits.items() if s.role != "predictive"), None
         )
-        leaf = self.target.model[subject.name] in self.target.model.free_RVs
+        leaf = subject.name in wider.names and len(wider.names) == 2
+        small = prod(subject.entry.shape) <= gradients.MOST_PREDICTIONS
         fit = None
-        if weights and leaf and is_normal(subject.entry.law):
-            wider = Target(self.target.model, [*self.target.names, subject.name])
-            if len(wider.names) == 2 and prod(subject.entry.shape) <= gradients.MOST_PREDICTIONS:
-                fit = _attempt(
-                    gradients.predictive,
-                    ModelDensity(wider).gradient,
-                    (weights[0].name, subject.name),
-                    (weights[0].entry.shape, subject.entry.shape),
-                    weights[1],
-                    _gaussian(subject),
-                    self.rng,
-                )
+        if weights and leaf and small and is_normal(subject.entry.law):
+            fit = _attempt(
+                gradients.predictive,
+                ModelDensity(wider).gradient,
+                (weights[0].name, subject.name),
+                (weights[0].entry.shape, subject.entry.shape),
+                weights[1],
+                _gaussian(subject),
+                self.rng,
+            )
         if fit is None:
             reason = (
                 "A predictive is tested exactly where it is an unobserved variable of at most "
@@ -211,12 +224,14 @@ class _Route:
         if fit is not None:
             self.result.fits[first] = fit
         if seen.holds or (len(subjects) == 1 and (fit is None or seen.support)):
+            advice = self._advice(seen, logq, points, None if trusted else first.entry)
             for subject in subjects:
-                self._record(subject, seen)
+                self._record(subject, seen, advice)
         elif fit is not None:
             errors = (fit.mean_error, fit.sd_error)
             floor = max(seen.resolution, fit.rounding)
-            self._moments(first, fit, errors, floor, failed=True)
+            advice = self._advice(seen, logq, points, None)
+            self._moments(first, fit, errors, floor, failed=True, cause=advice)
         else:
             self._attribute(subjects, seen, logq, probes.take(points.points, points.core))
         return seen
@@ -225,10 +240,8 @@ class _Route:
         self, subjects: Sequence[Subject], seen: Identity, logq: LogDensity, bases: Points
     ) -> None:
         """Vary one variable at a time, to see which factor of a failed product is at fault."""
-        alone = {
-            s: self._check(logq, probes.along(s.entry, bases, self.from_model, self.rng), [s.entry])
-            for s in subjects
-        }
+        lines = {s: probes.along(s.entry, bases, self.from_model, self.rng) for s in subjects}
+        alone = {s: self._check(logq, lines[s], [s.entry]) for s in subjects}
         wrong = [subject for subject in subjects if not alone[subject].holds]
         for subject in subjects:
             # Varying a variable also moves the factors that depend on it.
@@ -236,10 +249,23 @@ class _Route:
             if children:
                 reason = f"It cannot be judged apart from the claim for {', '.join(children)}."
                 self._add(subject, "skipped", reason)
+            elif wrong:
+                advice = self._advice(alone[subject], logq, lines[subject], subject.entry)
+                self._record(subject, alone[subject], advice)
             else:
-                self._record(subject, alone[subject] if wrong else seen)
+                self._record(subject, seen, None)
 
-    def _record(self, subject: Subject, seen: Identity) -> None:
+    def _advice(
+        self, seen: Identity, logq: LogDensity, points: Probes, entry: Entry | None
+    ) -> str | None:
+        if seen.holds:
+            return None
+        if seen.support and not seen.spread > seen.resolution:
+            return "The supports differ."
+        mended = partial(mending.suggest, self.target, self.density, logq, points, entry)
+        return hints.small_error(seen.spread) or _attempt(mended)
+
+    def _record(self, subject: Subject, seen: Identity, hint: str | None) -> None:
         if not seen.holds:
             message = seen.support or (
                 f"Bayes' rule fails for {subject.label}: log p - log q should be constant, and "
@@ -249,7 +275,6 @@ class _Route:
                     else "is not, away from the claim's own draws."
                 )
             )
-            hint = "The supports differ." if seen.support else hints.small_error(seen.spread)
             self._add(subject, "disagrees", message, hint=hint)
         elif seen.resolution > COARSEST:
             self._add(subject, "skipped", _too_coarse(seen.resolution))
@@ -269,6 +294,7 @@ class _Route:
         floor: float,
         *,
         failed: bool = False,
+        cause: str | None = None,
     ) -> None:
         """Judge a Gaussian's mean and covariance apart. If it `failed`, one is at fault."""
         texts = (
@@ -280,7 +306,7 @@ class _Route:
         for part, quantity in enumerate((subject.mean_name, subject.spread_name)):
             if errors[part] > floor or (failed and errors[part] == max(errors)):
                 message = f"Bayes' rule fails for {subject.label}. {messages[part]}"
-                hint = hints.small_error(errors[part]) or advice[part]
+                hint = cause or hints.small_error(errors[part]) or advice[part]
                 self._add(subject, "disagrees", message, quantity, hint)
             elif floor > COARSEST:
                 self._add(subject, "skipped", _too_coarse(floor), quantity)
@@ -345,12 +371,11 @@ class _Route:
             self.result.by_subject.setdefault(subject, []).append(finding)
 
 
-def _attempt(fit: Any, *arguments: Any) -> Fit | None:
+def _attempt[T](function: Callable[..., T], *arguments: Any) -> T | None:
     try:
-        result: Fit | None = fit(*arguments)
+        return function(*arguments)
     except (NotImplementedError, TypeError):  # how PyTensor says that an operation has no gradient
         return None
-    return result
 
 
 def _too_coarse(resolution: float) -> str:

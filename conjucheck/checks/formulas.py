@@ -130,20 +130,27 @@ def _doubt(
         return message, "Write one of them in terms of the data and the prior."
     if setting.declared:
         return None
-    if not passed and "m_0" in setting.family.symbols and "m_0" not in formula.uses:
-        if not prior.zero_mean and _holds(
-            formula, setting.problems(replace(prior, zero_mean=True))
-        ):
-            return (
-                "It is right only for m_0 = 0, and never names m_0: a term may have been dropped.",
-                'If your prior has mean zero, say so: PRIOR = "zero-mean", or --prior zero-mean.',
-            )
-    elif passed and prior.isotropic and "S_0" in formula.uses and "alpha" not in formula.uses:
-        if not _holds(formula, setting.problems(replace(prior, isotropic=False))):
-            return (
-                "It takes any S_0, and is right only where S_0 = I / alpha.",
-                'If your prior is of that form, say so: PRIOR = "isotropic", or --prior isotropic.',
-            )
+    uses = set(formula.uses)
+    if (
+        not (passed or prior.zero_mean or "m_0" in uses)
+        and "m_0" in setting.family.symbols
+        and _holds(formula, setting.problems(replace(prior, zero_mean=True)))
+    ):
+        return (
+            "It is right only for m_0 = 0, and never names m_0: a term may have been dropped.",
+            'If your prior has mean zero, say so: PRIOR = "zero-mean", or --prior zero-mean.',
+        )
+    if (
+        passed
+        and prior.isotropic
+        and uses & {"S_0", "S_0_inv"}
+        and "alpha" not in uses
+        and not _holds(formula, setting.problems(replace(prior, isotropic=False)))
+    ):
+        return (
+            "It takes any S_0, and is right only where S_0 = I / alpha.",
+            'If your prior is of that form, say so: PRIOR = "isotropic", or --prior isotropic.',
+        )
     return None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, stats
 
 from analytic import Gaussian
 from conjucheck.arrays import Array, labels
@@ -89,12 +89,14 @@ def _rearranged(claim: Gaussian, other: Array, tolerance: float, whose: str) -> 
 
 
 def from_draws(
-    subject: Subject, own: Sequence[Test], every: Sequence[Test], draws: Draws
+    subject: Subject, own: Sequence[Test], every: Sequence[Test], draws: Draws, prior: Array | None
 ) -> str | None:
     """Describe the rejected among `own`, in the light of `every` test of the same subject."""
     kinds = {test.kind for test in own if test.rejected}
     if any(test.detail == "support" for test in own):
         return "The supports differ."
+    if prior is not None and _like_the_prior(draws.flat()[subject.name], prior, every):
+        return "The draws follow the prior, as if the sampler had left out the likelihood."
     if "mean" in kinds:
         return _means(subject, [test for test in own if test.kind == "mean"])
     if kinds & {"variance", "cross", "radius"}:
@@ -103,6 +105,12 @@ def from_draws(
         other = next(test.detail for test in own if test.rejected and test.kind == "dependence")
         return f"The draws of {subject.name} depend on {other} in a way that the claim does not."
     return "The mean and the variance pass and the shape does not: the tails are wrong."
+
+
+def _like_the_prior(x: Array, prior: Array, tests: Sequence[Test]) -> bool:
+    far = any(abs(test.error) > 1 for test in tests if test.kind in ("mean", "variance"))
+    pairs = zip(*(values.reshape(len(values), -1).T for values in (x, prior)), strict=True)
+    return far and all(stats.ks_2samp(a, b, method="asymp").statistic < 0.1 for a, b in pairs)
 
 
 def _means(subject: Subject, tests: Sequence[Test]) -> str | None:

@@ -13,6 +13,7 @@ from conjucheck.checks.subjects import Subject
 from conjucheck.claims.draws import Draws
 from conjucheck.results import Resolution, Verdict
 from conjucheck.settings import Settings
+from pymc_models import SamplerError
 
 MOST_RUNS = 5
 MOST_DRAWS = 100_000  # in each chain, or four times the first run's if that is more
@@ -109,7 +110,13 @@ def sequential(
     rejected = False
     for runs in range(1, MOST_RUNS + 1):
         length = 100 * ceil(min(count, limit) / 100)
-        draws = source(method, length, int(rng.integers(2**31)), accept)
+        try:
+            draws = source(method, length, int(rng.integers(2**31)), accept)
+        except SamplerError:
+            if settings.sampler or method == "slice" or runs == MOST_RUNS:
+                raise
+            method, count = "slice", min(first, _PILOT)  # it needs no gradient
+            continue
         seen = look(subjects, draws, level=level, wanted=settings.resolution, rng=rng)
         seen = replace(seen, sampler=method, runs=runs, confirmed=decided or rejected)
         if seen.verdict != "inconclusive" or (decided and not draws.divergences):

@@ -1,6 +1,7 @@
 """Findings from a look at the draws, with the blame that the exact route allows."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from conjucheck.checks import hints, rows
@@ -43,6 +44,35 @@ def findings(subjects: Sequence[Subject], seen: Look, exact: "Exact | None") -> 
         tests = [test for test in seen.tests if test.subject is subject]
         if tests:
             yield from _subject(subject, tests, seen, exact)
+
+
+def with_marginals_hint(
+    findings: Sequence[Finding], subjects: Sequence[Subject], seen: Look
+) -> list[Finding]:
+    """Where a product fails and each of its entries passes as a marginal, say so."""
+    factors = [subject for subject in subjects if subject.role == "posterior"]
+    tests = [test for test in seen.tests if test.subject in factors]
+    rejected = [test for test in tests if test.rejected]
+    # Tests that only a product implies: between variables, or between an entry's coordinates.
+    apart = [t for t in tests if t.kind == "dependence" or (t.subject.apart and not t.raw)]
+    exact = [f for f in findings if (f.route, f.verdict) == ("exact", "disagrees")]
+    gross = rejected or any(f.hint is None for f in exact)
+    if (
+        not (apart and gross)
+        or seen.health.faults
+        or any(subject.entry.parents for subject in factors)
+        or any(test not in apart for test in rejected)
+    ):
+        return list(findings)
+    hint = (
+        "Each entry passes as a marginal, and their product is not the joint posterior. Claim "
+        "them as `marginals`, or write one as a function of the other."
+    )
+    names = {subject.name for subject in factors}
+    return [
+        replace(f, hint=hint) if f.verdict == "disagrees" and f.variable in names else f
+        for f in findings
+    ]
 
 
 def _health(seen: Look) -> Finding:
@@ -99,7 +129,8 @@ def _subject(
             verdict, message = "skipped", "The shape is not judged while the mean or the sd is off."
         else:
             message = _rejection(subject, own, worst)
-            hint = hints.from_draws(subject, own, tests, seen.draws)
+            prior = exact.prior if exact else {}
+            hint = hints.from_draws(subject, own, tests, seen.draws, prior.get(subject.name))
             outcome = exact.outcome(subject, quantity) if exact else "skipped"
             blame = _BLAME.get(outcome, "undetermined")
         yield Finding(

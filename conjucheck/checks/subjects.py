@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from conjucheck.arrays import Shape
-from conjucheck.case import Case
+from conjucheck.case import ROLES, Case, Role
 from conjucheck.claims.entries import Entry, in_order, parents_of
 from conjucheck.claims.laws import Elementwise, Law, Normal
 from conjucheck.errors import InputError, unknown
-
-type Role = Literal["posterior", "marginals", "conditionals", "predictive"]
-ROLES: tuple[Role, ...] = ("posterior", "marginals", "conditionals", "predictive")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +18,7 @@ class Subject:
     mean_name: str
     spread_name: str
     context: tuple[str, ...] = ()  # the variables of which its scores must be independent
+    updated: tuple[Entry, ...] = ()  # for a predictive, the posterior once it is observed
 
     @property
     def name(self) -> str:
@@ -29,8 +27,12 @@ class Subject:
     @property
     def joint(self) -> bool:
         """Whether the claim speaks of the dependence between its coordinates."""
-        whole = self.role in ("posterior", "conditionals")
-        return whole or not isinstance(self.entry.law, Elementwise)
+        return self.role in ("posterior", "conditionals") or not self.apart
+
+    @property
+    def apart(self) -> bool:
+        """Whether the claim is one distribution for each coordinate."""
+        return isinstance(self.entry.law, Elementwise)
 
     @property
     def label(self) -> str:
@@ -76,12 +78,16 @@ def bind(
     case: Case, variables: Sequence[str], shape_of: Callable[[str], Shape], free: Sequence[str]
 ) -> list[Subject]:
     """`free` are the unknowns of the posterior, as far as a model tells them."""
-    subjects = []
-    for role, claims in claimed(case).items():
-        entries = [
+
+    def entries_of(claims: Mapping[str, Any]) -> list[Entry]:
+        return [
             Entry(name, claim, shape_of(name), parents_of(name, claim, variables))
             for name, claim in claims.items()
         ]
+
+    subjects = []
+    for role, claims in claimed(case).items():
+        entries = entries_of(claims)
         if role == "posterior":
             entries = in_order(entries)
         for index, entry in enumerate(entries):
@@ -92,7 +98,10 @@ def bind(
                 others = free if entry.name in free else () if free else claims
                 context += [name for name in others if name != entry.name]
             mean, spread = case.symbols.get(entry.name) or _symbols(entry, role, len(entries))
-            subjects.append(Subject(entry, role, mean, spread, tuple(dict.fromkeys(context))))
+            updated = in_order(entries_of(case.updated.get(entry.name, {})))
+            subjects.append(
+                Subject(entry, role, mean, spread, tuple(dict.fromkeys(context)), tuple(updated))
+            )
     return subjects
 
 

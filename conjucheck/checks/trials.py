@@ -27,6 +27,15 @@ class Trial:
     tolerance: float = TOLERANCE
 
     @property
+    def comparable(self) -> bool:
+        observed = self.observed
+        return (
+            observed is not None
+            and observed.shape == self.expected.shape
+            and bool(np.isfinite(observed).all())
+        )
+
+    @property
     def passed(self) -> bool:
         return self.observed is not None and close(self.observed, self.expected, self.tolerance)
 

@@ -1,7 +1,7 @@
 """A formula: one symbol, claimed as a function of others."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from conjucheck.claims.symbols import Values
@@ -14,11 +14,11 @@ class Formula:
     uses: tuple[str, ...]
     # Of the true values, and of whether vectors are wanted as columns. Raises `UserCodeError`.
     evaluate: Callable[[Values, bool], Any]
-    place: Place = Place()
+    place: Place = field(default_factory=Place)
 
 
 def circle(formula: Formula, formulas: Sequence[Formula]) -> list[str]:
-    """The quantities with which `formula` forms a circle that never reaches the problem's inputs."""
+    """The quantities with which `formula` forms a circle that never reaches the inputs."""
     floating = {each.quantity for each in formulas}
     while grounded := {f.quantity for f in formulas if not floating & set(f.uses)} & floating:
         floating -= grounded

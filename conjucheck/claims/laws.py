@@ -153,6 +153,9 @@ class Normal(Law):
         peak = self.gaussian.logpdf(self.gaussian.mean) - self.dimension * np.log(self._scale)
         return np.asarray(peak - np.sum(self.whiten(x) ** 2, axis=1) / 2)
 
+    def at_first_point(self) -> Gaussian:
+        return self.gaussian.scaled(float(self._scale.flat[0]) ** 2)
+
     def whiten(self, x: Array) -> Array:
         return np.asarray(self.gaussian.whiten(x.reshape(len(x), -1)) / self._scale[..., None])
 

@@ -104,7 +104,8 @@ def formulas(path: str, namespace: Mapping[str, Any], symbols: Symbols) -> list[
 def _formula(quantity: str, function: Function, symbols: Symbols, path: str) -> Formula:
     place = place_of(function)
     place = place if place.file else Place(path)
-    by_position, by_name = [], []
+    by_position: list[str] = []
+    by_name: list[str] = []
     for parameter in inspect.signature(function).parameters.values():
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             continue

@@ -7,6 +7,8 @@ from importlib.metadata import version
 
 from cyclopts import App, CycloptsError
 
+from conjucheck.cli.calibrate import calibrate
+from conjucheck.cli.check import check
 from conjucheck.cli.compare import compare
 from conjucheck.cli.output import BAD_INPUT, INTERRUPTED, Outcome
 
@@ -18,6 +20,8 @@ app = App(
     result_action="return_value",
 )
 app.command(compare)
+app.command(check)
+app.command(calibrate)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -6,6 +6,7 @@ from conjucheck.families.record import Example, Family
 
 FAMILIES: dict[str, Family] = {m.FAMILY.name: m.FAMILY for m in (regression, linear_gaussian)}
 EXAMPLES: dict[str, Example] = {e.name: e for family in FAMILIES.values() for e in family.examples}
+DEFAULT_FAMILY = "regression"
 DEFAULT_EXAMPLE = "sinusoid"
 
 

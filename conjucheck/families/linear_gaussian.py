@@ -1,17 +1,18 @@
 """Bayes' theorem for Gaussian variables (PRML 2.3.3)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 import pymc_models
 from analytic import Gaussian, linear_gaussian
 from conjucheck.case import Case
 from conjucheck.claims.symbols import Mistake, Prior, Symbol, Symbols, Values, quantity
 from conjucheck.families import awkward
-from conjucheck.families.record import Example, Family
+from conjucheck.families.record import Example, Family, rows_of
 
 
 def Sigma(Lambda: Any, A: Any, L: Any) -> Any:
@@ -47,6 +48,7 @@ SYMBOLS = Symbols(
     Symbol("_system", value=lambda A, b, L: {"matrix": A, "offset": b, "noise_precision": L}),
     Symbol("_x", value=lambda y, _prior, _system: linear_gaussian.posterior(y, _prior, **_system)),
     Symbol("_y", value=lambda _prior, _system: linear_gaussian.marginal(_prior, **_system)),
+    Symbol("Sigma_inv", "The precision of p(x | y)", lambda _x: _x.precision),
     quantity(Sigma, lambda _x: _x.covariance, "cov_x"),
     quantity(mean_x, lambda _x: _x.mean),
     quantity(mean_y, lambda _y: _y.mean),
@@ -78,6 +80,12 @@ def _problems(prior: Prior, rng: np.random.Generator) -> Iterator[dict[str, Any]
             "Lambda": awkward.covariance(rng, M),
             "L": awkward.covariance(rng, D),
         }
+
+
+def _rows(inputs: Mapping[str, Any], index: NDArray[np.int_]) -> Mapping[str, Any]:
+    # Readings can be taken apart only where their noise is independent.
+    noise = np.diag(np.diag(inputs["L"])[index])
+    return {**rows_of("D", "A", "b", "y")(inputs, index), "L": noise}
 
 
 def _cases(v: Values) -> tuple[Case]:
@@ -121,4 +129,13 @@ FAMILY = Family(
     problems=_problems,
     cases=_cases,
     mistakes=MISTAKES,
+    rows=_rows,
+    carry={"mu": "mean_x", "Lambda": "Sigma_inv"},
+    equations=(
+        r"p(x) = \mathcal{N}(x \mid \mu, \Lambda^{-1})",
+        r"p(y \mid x) = \mathcal{N}(y \mid A x + b, L^{-1})",
+        r"\Sigma = (\Lambda + A^T L A)^{-1}",
+        r"p(x \mid y) = \mathcal{N}(x \mid \Sigma \{A^T L (y - b) + \Lambda \mu\}, \Sigma)",
+        r"p(y) = \mathcal{N}(y \mid A \mu + b, L^{-1} + A \Lambda^{-1} A^T)",
+    ),
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from conjucheck.arrays import Array
 from conjucheck.case import Case
@@ -37,6 +38,30 @@ class SamplerFault:
     spoil: Callable[[Array, Case, np.random.Generator], Array]
 
 
+@dataclass(frozen=True)
+class Notation:
+    """What others call one of the family's symbols. Each is Markdown, or empty if it has none."""
+
+    symbol: str
+    prml: str = ""
+    murphy: str = ""
+    rasmussen: str = ""
+    scipy: str = ""
+    pymc: str = ""
+    sklearn: str = ""
+
+
+def rows_of(
+    count: str, *data: str
+) -> Callable[[Mapping[str, Any], NDArray[np.int_]], Mapping[str, Any]]:
+    """`Family.rows`, where the first axis of each of `data` runs over `count` points."""
+
+    def rows(inputs: Mapping[str, Any], index: NDArray[np.int_]) -> Mapping[str, Any]:
+        return {**inputs, count: len(index), **{name: inputs[name][index] for name in data}}
+
+    return rows
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Family:
     name: str
@@ -48,5 +73,10 @@ class Family:
     # The closed forms, read from the symbols, beside their twins. The first is the main one.
     cases: Callable[[Values], tuple[Case, ...]]
     mistakes: tuple[Mistake, ...]
+    # A problem's inputs, cut down to the data points with the given indices.
+    rows: Callable[[Mapping[str, Any], NDArray[np.int_]], Mapping[str, Any]]
+    carry: Mapping[str, str]  # each symbol of the prior -> the posterior's that takes its place
+    equations: tuple[str, ...]  # LaTeX: the model, then its posterior, predictive and evidence
+    notation: tuple[Notation, ...] = ()
     model_faults: tuple[ModelFault, ...] = ()
     sampler_faults: tuple[SamplerFault, ...] = ()

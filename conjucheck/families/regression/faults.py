@@ -90,7 +90,7 @@ def _not_transposed(x: Array, case: Case, rng: np.random.Generator) -> Array:
 
 
 def _one_mean_off(x: Array, case: Case, rng: np.random.Generator) -> Array:
-    return np.asarray(x + [0, 0.05] * _posterior(case).sd)
+    return np.asarray(x + np.array([0, 0.05]) * _posterior(case).sd)
 
 
 def _heavy_tailed(x: Array, case: Case, rng: np.random.Generator) -> Array:

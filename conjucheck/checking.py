@@ -1,0 +1,151 @@
+"""`check`: judge the formulas, or the model and its claims, in users' files."""
+
+import ast
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Unpack
+
+from conjucheck import derivations, verdict
+from conjucheck.case import ROLES, Case
+from conjucheck.claims import python_file
+from conjucheck.claims.user_code import UserCodeError
+from conjucheck.derivations import Request
+from conjucheck.errors import InputError
+from conjucheck.merging import merged
+from conjucheck.report import Report
+from conjucheck.results import Finding
+from conjucheck.settings import Options, Settings, within
+
+
+def check(
+    *paths: str | PathLike[str],
+    family: str | None = None,
+    prior: str | None = None,
+    only: Collection[str] = (),
+    mcmc: bool = False,
+    draws: Any = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Judge Python files. They run as your own code, with your rights.
+
+    A file defines either formulas, as functions named for their quantities, or `model` with
+    `posterior`, `marginals`, `conditionals` or `predictive`, as for `compare`.
+
+    Args:
+        paths: The files. They share one false-alarm budget.
+        family: Whose symbols the formulas use. Default: the file's `FAMILY`, or "regression".
+        prior: "general", "zero-mean", "isotropic" or "zero-mean-isotropic". Default: the file's
+            `PRIOR`, or what its arguments imply.
+        only: Judge these quantities alone.
+        mcmc: Also test the formulas' values against PyMC's draws.
+        draws: A finished trace for a file's claims, in place of sampling its model.
+        options: As for `compare`.
+    """
+    if not paths:
+        raise InputError("Give at least one file to check.")
+    settings = Settings.of(finished=draws is not None, **options)
+    share = replace(settings, false_alarm=settings.false_alarm / len(paths))
+    request = Request(family, prior, (only,) if isinstance(only, str) else tuple(only), mcmc, share)
+    reports = [_file(fspath(path), request, draws) for path in paths]
+    report = merged(reports, title=f"{len(paths)} files")
+    if "false_alarm" not in report.settings:
+        return report
+    return replace(report, settings=report.settings | {"false_alarm": settings.false_alarm})
+
+
+def _file(path: str, request: Request, draws: Any) -> Report:
+    if Path(path).suffix.lower() != ".py":
+        raise InputError(f"Cannot check {path}: expected a Python file, ending in .py.")
+    tree = python_file.parse(path)
+    # The file's functions may import their neighbours when they are called.
+    with python_file.beside(path):
+        try:
+            namespace = python_file.load(path)
+        except UserCodeError as error:
+            return _crashed(error, path, request.settings.seed)
+        claims: dict[str, Any] = {
+            role: namespace[role] for role in ROLES if isinstance(namespace.get(role), Mapping)
+        }
+        if claims and (draws is not None or "model" in namespace):
+            return _model(path, tree, namespace, claims, request.settings, draws)
+        if draws is not None:
+            raise InputError(f"{path} defines no `posterior` (a dict) for the trace to test.")
+        return _formulas(path, tree, namespace, request)
+
+
+def _crashed(error: UserCodeError, path: str, seed: int) -> Report:
+    finding = Finding(
+        quantity=error.name,
+        verdict="inconclusive",
+        route="formula",
+        message=f"The file stops with {error}",
+        file=path,
+        line=error.place.line,
+    )
+    return Report.of([finding], title=path, seed=seed, versions=verdict.versions())
+
+
+def _model(
+    path: str,
+    tree: ast.Module,
+    namespace: Mapping[str, Any],
+    claims: Mapping[str, Any],
+    settings: Settings,
+    draws: Any,
+) -> Report:
+    from conjucheck.judge import judge
+
+    evidence = namespace.get("log_evidence")
+    case = Case(
+        title=path,
+        model=namespace.get("model"),
+        log_evidence=None if evidence is None else within("log_evidence", evidence, -1e300, 1e300),
+        **claims,
+    )
+    try:
+        report = judge(case, settings, draws)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    defined = python_file.definitions(tree)
+    lines = {name: defined[role][-1] for role in claims if role in defined for name in claims[role]}
+    findings = [
+        f if f.file or f.variable not in lines else replace(f, file=path, line=lines[f.variable])
+        for f in report.findings
+    ]
+    return replace(report, findings=tuple(findings))
+
+
+def _formulas(
+    path: str, tree: ast.Module, namespace: Mapping[str, Any], request: Request
+) -> Report:
+    request = replace(
+        request,
+        family=request.family or namespace.get("FAMILY"),
+        prior=request.prior or namespace.get("PRIOR"),
+    )
+    symbols = request.record.symbols
+    formulas = python_file.formulas(path, namespace, symbols)
+    unchecked = python_file.unchecked(tree, namespace, symbols)
+    if not formulas:
+        pointers = "".join(
+            f"\n{path}:{each.line}: {each.name}: {each.reason}" for each in unchecked
+        )
+        raise InputError(
+            f"{path} has nothing to check. Define functions named for quantities "
+            f"({', '.join(symbols.quantities)}), or a PyMC `model` and a dict `posterior`. "
+            f"`conjucheck check --template derivation` prints a starter.{pointers}"
+        )
+    notes = [
+        Finding(
+            quantity=each.name,
+            verdict="inconclusive" if each.suspect else "skipped",
+            route="formula",
+            message=f"{each.name} is not checked. {each.reason}",
+            file=path,
+            line=each.line,
+        )
+        for each in unchecked
+    ]
+    return derivations.report(path, formulas, notes, request)

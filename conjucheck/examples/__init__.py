@@ -1,0 +1,1 @@
+"""Starter files. They are read as text, and run only as a user's file would be."""
