@@ -34,11 +34,9 @@ def finite(name: str, value: ArrayLike) -> Array:
     array = real(name, value)
     # One BLAS pass with no temporary settles nearly every case.
     flat = array.ravel(order="K")
-    if math.isfinite(np.vdot(flat, flat)) or np.isfinite(array).all():
-        return array
-    index = np.argwhere(~np.isfinite(array))[0].tolist()
-    where = f" at index {index}" if index else ""
-    raise InputError(f"{name} must be finite, got {array[tuple(index)]}{where}")
+    if not math.isfinite(np.vdot(flat, flat)):
+        require(name, array, np.isfinite(array), "be finite")
+    return array
 
 
 def vector(name: str, value: ArrayLike, size: int | None = None, per: str = "") -> Array:
@@ -131,6 +129,37 @@ def integer(name: str, value: object, *, minimum: int) -> int:
     if isinstance(number, Integral) and not isinstance(number, bool) and int(number) >= minimum:
         return int(number)
     raise InputError(f"{name} must be an integer >= {minimum}, got {_show(number)}")
+
+
+def all_positive(name: str, value: ArrayLike, *, or_zero: bool = False) -> Array:
+    """An array of finite numbers above zero, of any shape."""
+    array = finite(name, value)
+    require(name, array, array >= 0 if or_zero else array > 0, "be >= 0" if or_zero else "be > 0")
+    return array
+
+
+def counts(name: str, value: ArrayLike) -> Array:
+    """An array of whole numbers of any shape, no larger than float64 can count."""
+    array = finite(name, value)
+    whole = (array >= 0) & (array <= 2**53) & (array == np.floor(array))
+    require(name, array, whole, "hold whole numbers from 0 to 2^53")
+    return array
+
+
+def wishart_dof(value: object, size: int) -> float:
+    """The degrees of freedom of a Wishart distribution over size x size matrices."""
+    dof = positive("dof", value)
+    if dof <= size - 1:
+        raise InputError(f"dof must be > {size - 1} in {size} dimensions, got {dof}")
+    return dof
+
+
+def require(name: str, array: Array, allowed: ArrayLike, rule: str) -> None:
+    """Name the first entry that is not `allowed`. `rule` follows the word "must"."""
+    if not np.all(allowed):
+        index = np.argwhere(np.logical_not(allowed))[0].tolist()
+        where = f" at index {index}" if index else ""
+        raise InputError(f"{name} must {rule}, got {array[tuple(index)]}{where}")
 
 
 def instance[T](name: str, value: object, kind: type[T]) -> T:
