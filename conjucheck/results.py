@@ -11,7 +11,7 @@ FORMAT_VERSION = 1
 
 type Verdict = Literal["agrees", "disagrees", "inconclusive"]
 type Outcome = Literal["agrees", "disagrees", "inconclusive", "skipped"]
-type Route = Literal["exact", "statistical", "health", "formula"]
+type Route = Literal["exact", "statistical", "health", "formula", "calibration"]
 # "formula or model": the two describe different posteriors, and either may hold the slip.
 type Blame = Literal["formula", "formula or model", "sampler", "undetermined"]
 
@@ -105,6 +105,15 @@ class Plot:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Table:
+    """A study's numbers. A cell of three is an estimate and the two ends of its interval."""
+
+    title: str
+    columns: dict[str, str]  # heading -> the format of its numbers, such as ".1%"; "" for text
+    rows: tuple[tuple[str | int | float | tuple[float, float, float] | None, ...], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Result:
     """Everything that a `Report` holds."""
 
@@ -118,6 +127,7 @@ class Result:
     resolution: Resolution = Resolution()
     chains: Chains | None = None
     plots: tuple[Plot, ...] = ()
+    tables: tuple[Table, ...] = ()
     seed: int
     settings: dict[str, Any] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)

@@ -1,16 +1,17 @@
 """Chains whose law is known exactly, on which the judge can be measured without a sampler."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from scipy import signal
 
 from analytic import Gaussian
-from conjucheck.arrays import Array
+from conjucheck.arrays import Array, Shape
 from conjucheck.case import Case
 from conjucheck.checks import looks
 from conjucheck.checks.looks import Look
-from conjucheck.checks.subjects import bind
+from conjucheck.checks.subjects import Subject, bind
 from conjucheck.claims.adapters import as_law
 from conjucheck.claims.draws import Draws
 
@@ -37,7 +38,11 @@ def chains(claim: Any, draws: int, correlation: float, rng: np.random.Generator)
     return law.values(z.reshape(-1, law.dimension)).reshape(4, draws, *law.shape)
 
 
+def subjects(claim: Any, shape: Shape) -> Sequence[Subject]:
+    return bind(Case(posterior={"w": claim}), ["w"], lambda _: shape, ())
+
+
 def look(claim: Any, values: Array, level: float, rng: np.random.Generator) -> Look:
     """What `compare({"w": claim}, draws={"w": values})` decides, without writing its report."""
-    subjects = bind(Case(posterior={"w": claim}), ["w"], lambda _: values.shape[2:], ())
-    return looks.look(subjects, Draws({"w": values}), level=level, wanted=np.inf, rng=rng)
+    bound = subjects(claim, values.shape[2:])
+    return looks.look(bound, Draws({"w": values}), level=level, wanted=np.inf, rng=rng)
