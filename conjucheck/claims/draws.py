@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from conjucheck.arrays import Array, Points, Shape
 from conjucheck.errors import InputError
 
 # Later groups win: an observed name in `posterior_predictive` does not hide a parameter.
-_GROUPS = ("posterior_predictive", "predictions", "posterior")
+GROUPS = ("posterior_predictive", "predictions", "posterior")
 
 
 @dataclass(frozen=True)
@@ -32,44 +33,57 @@ class Draws:
 class Trace:
     """What a user hands over, before it is known which variables matter."""
 
-    variables: Mapping[str, Any]
+    variables: Mapping[str, Any]  # an array, or a function that reads one when it is needed
     divergences: int = 0
+    source: str = "draws"  # what messages call it
 
     @classmethod
     def of(cls, source: Any) -> "Trace":
-        """From a DataTree, a Dataset, or a mapping of names to arrays."""
+        """From a DataTree, a Dataset, a mapping of names to arrays, a DataFrame, or paths."""
         if isinstance(source, Trace):
             return source
+        paths = source if isinstance(source, list | tuple) else [source]
+        if paths and all(isinstance(path, str | PathLike) for path in paths):
+            from conjucheck.claims import trace_files
+
+            return trace_files.read(paths)
+        if hasattr(source, "to_csv") and hasattr(source, "columns"):
+            from conjucheck.claims import trace_tables
+
+            return trace_tables.from_frame(source)
         if not isinstance(source, Mapping):
             raise InputError(
-                "draws must be a DataTree, a dict of arrays of shape (chain, draw, ...) or a "
-                f"file's path; got {type(source).__name__}."
+                "draws must be a DataTree, a dict of arrays of shape (chain, draw, ...), a "
+                f"pandas DataFrame or the paths of files; got {type(source).__name__}."
             )
         if not isinstance(source.get("posterior"), Mapping):
             if getattr(source, "children", None):
                 raise InputError(f"draws has no posterior group, only: {', '.join(source)}.")
-            return cls({str(name): source[name] for name in source})
+            return cls({str(name): source[name] for name in source}, divergences_in(source))
         variables = {
             str(name): source[group][name]
-            for group in _GROUPS
+            for group in GROUPS
             if group in source
             for name in source[group]
         }
-        statistics = source.get("sample_stats", {})
-        return cls(
-            variables, int(np.sum(statistics["diverging"])) if "diverging" in statistics else 0
-        )
+        return cls(variables, divergences_in(source.get("sample_stats", {})))
+
+    def load(self, name: str) -> Any:
+        """One variable as it was stored, with its labels if it has any."""
+        stored = self.variables[name]
+        return stored() if callable(stored) else stored
 
     def array(self, name: str, shape: Shape | None) -> Array:
         """The draws of one variable, as (chain, draw, ...). `shape` is the variable's, if known."""
-        raw = self.variables[name]
-        if {"chain", "draw"} <= set(getattr(raw, "dims", ())):
+        raw, label = self.load(name), f"{self.source}[{name!r}]"
+        if "draw" in getattr(raw, "dims", ()):
+            raw = raw if "chain" in raw.dims else raw.expand_dims("chain")
             raw = raw.transpose("chain", "draw", ...)
         try:
             values = np.asarray(raw).astype(float, casting="same_kind")
         except (TypeError, ValueError):
             raise InputError(
-                f"draws[{name!r}] must be real numbers, in chains of one length; got {raw!r:.60}."
+                f"{label} must be real numbers, in chains of one length; got {raw!r:.60}."
             ) from None
         if values.ndim == 1 or (
             shape and values.shape[1:] == shape and values.ndim <= len(shape) + 1
@@ -77,13 +91,13 @@ class Trace:
             values = values[None]  # a lone chain
         if values.ndim < 2 or not values.size:
             raise InputError(
-                f"draws[{name!r}] must have shape (chain, draw, ...); got shape {values.shape}."
+                f"{label} must have shape (chain, draw, ...); got shape {values.shape}."
             )
         if shape is None:
             return values
         if [n for n in values.shape[2:] if n != 1] != [n for n in shape if n != 1]:
             wanted = ", ".join(["chain", "draw", *map(str, shape)])
-            raise InputError(f"draws[{name!r}] must have shape ({wanted}); got {values.shape}.")
+            raise InputError(f"{label} must have shape ({wanted}); got {values.shape}.")
         return values.reshape(*values.shape[:2], *shape)
 
     def select(self, shapes: Mapping[str, Shape | None]) -> Draws:
@@ -92,3 +106,7 @@ class Trace:
         if len(set(layouts.values())) > 1:
             raise InputError(f"draws must all have the same (chain, draw) lengths; got {layouts}.")
         return Draws(values, self.divergences)
+
+
+def divergences_in(statistics: Mapping[str, Any]) -> int:
+    return int(np.count_nonzero(statistics["diverging"])) if "diverging" in statistics else 0

@@ -1,7 +1,5 @@
 """`conjucheck compare`."""
 
-from dataclasses import asdict
-
 import conjucheck
 from conjucheck.cli.options import Judging
 from conjucheck.cli.output import Outcome, Output
@@ -16,4 +14,4 @@ def compare(
         example: line, sinusoid, polynomial, correlated-prior, few-points, least-squares or
             linear-gaussian.
     """
-    return Outcome(lambda: conjucheck.compare_example(example, **asdict(judging)), output)
+    return Outcome(lambda: conjucheck.compare_example(example, **judging.keywords()), output)

@@ -1,6 +1,7 @@
 """The options of the judge, which the commands share."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
@@ -10,6 +11,10 @@ from conjucheck.cli.output import Flag
 @Parameter(name="*", group="Judging")
 @dataclass(frozen=True, kw_only=True)
 class Judging:
+    trace: Annotated[
+        tuple[str, ...], Parameter(negative="", consume_multiple=True, show_default=False)
+    ] = ()
+    """Judge these draws, and sample nothing: netCDF, zarr, npz or CSV files, or their folder."""
     seed: int = 0
     """The same seed gives the same numbers."""
     false_alarm: float | None = None
@@ -20,3 +25,8 @@ class Judging:
     """nutpie (the default), or PyMC's own nuts, slice or metropolis."""
     exact_only: Flag = False
     """Test Bayes' rule on the model's density, and draw nothing."""
+
+    def keywords(self) -> dict[str, Any]:
+        """The same options as the Python functions take them."""
+        options = asdict(self)
+        return {"draws": options.pop("trace") or None, **options}
