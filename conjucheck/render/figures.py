@@ -17,6 +17,7 @@ type Array = NDArray[np.float64]
 
 # Inches. Narrow, so that the text can be read where a phone shows one figure across.
 _WIDTH, _HEIGHT = 4.3, 3.2
+_LANE = 22  # characters in a line of a label on the vertical axis
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,11 @@ def pictures(result: Result) -> list[Picture]:
             finish(plot.title, axes, _KINDS[plot.kind](axes, plot.data))
         scored = [f for f in result.findings if any(numbers.exists(row.z) for row in f.rows)]
         if scored:
-            axes = _axes(max(_HEIGHT, 0.8 + 0.25 * len(scored)))
+            lanes = [_lane(wording.name(finding, result)) for finding in scored]
+            pitch = 0.36 if any("\n" in lane for lane in lanes) else 0.25
+            axes = _axes(max(_HEIGHT, 0.8 + pitch * len(scored)))
             limit = result.chains.z_limit if result.chains else None
-            finish("The errors", axes, _errors(axes, scored, limit))
+            finish("The errors", axes, _errors(axes, scored, lanes, limit))
     return done
 
 
@@ -136,7 +139,9 @@ def _density(axes: Axes, data: Mapping[str, Any]) -> _Words:
     return _Words(caption, f"{alt}.")
 
 
-def _errors(axes: Axes, findings: Sequence[Finding], limit: float | None) -> _Words:
+def _errors(
+    axes: Axes, findings: Sequence[Finding], lanes: list[str], limit: float | None
+) -> _Words:
     # A lane for each finding; within it, the rows run from top to bottom.
     z, y, flags = np.array(
         [
@@ -178,7 +183,7 @@ def _errors(axes: Axes, findings: Sequence[Finding], limit: float | None) -> _Wo
         caption += f" A mean or an sd is rejected beyond the dashed lines, at ±{limit:.1f}."
     if (shown != z).any():
         caption += f" Errors beyond ±{edge:.0f} are drawn at the edge."
-    axes.set_yticks(range(len(findings)), [_label(wording.name(f), 20) for f in findings])
+    axes.set_yticks(range(len(findings)), lanes)
     axes.tick_params(axis="y", length=0, labelcolor=INK)
     axes.spines["left"].set_visible(False)
     axes.set(xlabel="z", xlim=(-1.06 * edge, 1.06 * edge), ylim=(len(findings) - 0.5, -0.5))
@@ -202,6 +207,14 @@ def _arrays(data: Mapping[str, Any], *keys: str) -> list[Array]:
 
 def _finite(values: Array) -> Array:
     return values[np.isfinite(values)]
+
+
+def _lane(name: str) -> str:
+    """A long name goes on two lines before any of it is cut."""
+    quantity, of, variable = name.partition(" of ")
+    if of and len(name) > _LANE:
+        return f"{_label(quantity, _LANE)}\nof {_label(variable, _LANE - 3)}"
+    return _label(name, _LANE)
 
 
 def _label(text: str, longest: int = 36) -> str:

@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from conjucheck.render import figures, tables, wording
+from conjucheck.render import counterexamples, figures, grids, tables, wording
 from conjucheck.results import Result
 
 
@@ -17,7 +17,12 @@ def render(result: Result) -> str:
         keep_trailing_newline=True,
     )
     return environment.get_template("report.html").render(
-        result=result, pictures=figures.pictures(result), tables=tables, wording=wording
+        result=result,
+        pictures=figures.pictures(result),
+        grids=grids,
+        counterexamples=counterexamples,
+        tables=tables,
+        wording=wording,
     )
 
 

@@ -3,13 +3,15 @@
 import io
 import unicodedata
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from conjucheck.render import tables, wording
-from conjucheck.results import Finding, Outcome, Result, Row
+from conjucheck.render import counterexamples, grids, tables, wording
+from conjucheck.render.counterexamples import Block
+from conjucheck.results import Counterexample, Finding, Outcome, Result, Row
 
 _STYLES: dict[Outcome, str] = {
     "agrees": "bold green",
@@ -20,6 +22,7 @@ _STYLES: dict[Outcome, str] = {
 _ROWS = 18  # shared among the findings of the compact view
 _FEWEST_ROWS = 2
 _WIDEST_LABEL = 32  # a longer one shifts its own row only
+_GUTTER = "    "
 _SHORT = 16  # lines: after more, the verdict may have scrolled away
 _ASCII = {"±": "+-", "²": "^2", "×": "x", "−": "-", "–": "-", "≤": "<=", "≥": ">="}
 
@@ -47,7 +50,7 @@ class _Page:
 
     def lines(self) -> list[Text]:
         failures = [self.finding(f) for f in wording.failures(self.result)]
-        blocks = [self.head(), *failures, self.table(), self.rest()]
+        blocks = [self.head(), *failures, self.table(), self.formulas(), *self.grids(), self.rest()]
         if self.verbose:
             blocks.append(self.provenance())
         lines = [line for block in map(list, blocks) if block for line in (Text(), *block)][1:]
@@ -58,6 +61,8 @@ class _Page:
     def head(self) -> Iterator[Text]:
         yield from self.wrap(self.text(self.result.title, "bold"))
         yield from self.wrap(self.verdict(), self.text(f"  {self.result.summary}"))
+        if wording.only_formulas(self.result) and self.result.description:
+            yield from self.wrap(self.text(self.result.description))  # it names the prior
 
     def verdict(self) -> Text:
         return self.text(self.result.verdict.upper(), _STYLES[self.result.verdict])
@@ -66,7 +71,7 @@ class _Page:
         place = wording.location(finding)
         blame = f"; blame: {finding.blame}" if finding.blame else ""
         yield from self.wrap(
-            self.text(f"{wording.name(finding)} ", "bold"),
+            self.text(f"{wording.name(finding, self.result)} ", "bold"),
             self.text(finding.verdict, _STYLES[finding.verdict]),
             self.text(f" ({wording.ROUTES[finding.route]}{blame})"),
         )
@@ -75,6 +80,66 @@ class _Page:
         yield from self.wrap(self.text(finding.message), indent=2)
         if finding.hint:
             yield from self.wrap(self.text("Hint: ", "bold"), self.text(finding.hint), indent=2)
+        if finding.counterexample:
+            yield from self.counterexample(finding.counterexample)
+
+    def counterexample(self, example: Counterexample) -> Iterator[Text]:
+        label = self.text("Counterexample: ", "bold")
+        yield from self.wrap(label, self.text(example.problem), indent=2)
+        given = counterexamples.inputs(example)
+        if scalars := [f"{block.label} = {block.rows[0][0]}" for block in given if block.scalar]:
+            yield from self.wrap(self.text(", ".join(scalars)), indent=4)
+        yield from self.abreast([self.block(b, "=") for b in given if not b.scalar])
+        yield from self.abreast([self.block(b, "") for b in counterexamples.outputs(example)])
+        if difference := counterexamples.difference(example):
+            yield from self.wrap(self.text(difference), indent=4)
+        if example.replay:  # Unwrapped, so that it can be pasted.
+            yield Text.assemble(self.text("  Replay: ", "bold"), self.text(example.replay))
+
+    def block(self, block: Block, sign: str) -> list[Text]:
+        label = self.text(f"{block.label} {sign}".rstrip() + " ", "" if sign else "bold")
+        widths = [max(map(len, column)) for column in zip(*block.rows, strict=True)]
+        opening, closing = ("", "") if block.scalar else ("[", "]")
+        lines = []
+        for i, row in enumerate(block.rows):
+            cells = Text("  ").join(
+                self.text(cell.rjust(width), "bold red" if (i, j) == block.marked else "")
+                for j, (cell, width) in enumerate(zip(row, widths, strict=True))
+            )
+            lines.append(
+                Text.assemble(" " * label.cell_len if i else label, opening, cells, closing)
+            )
+        return lines
+
+    def abreast(self, blocks: list[list[Text]]) -> Iterator[Text]:
+        """Blocks side by side, as many as fit. A number is never wrapped."""
+        shelves: list[list[list[Text]]] = []
+        room = 0
+        for block in blocks:
+            width = len(_GUTTER) + block[0].cell_len
+            if width > room:
+                shelves.append([])
+                room = self.console.width
+            shelves[-1].append(block)
+            room -= width
+        for shelf in shelves:
+            for parts in zip_longest(*shelf):
+                line = Text()
+                for part, block in zip(parts, shelf, strict=True):
+                    line += Text.assemble(_GUTTER, part or " " * block[0].cell_len)
+                line.rstrip()
+                yield line
+
+    def formulas(self) -> Iterator[Text]:
+        passed = [] if self.verbose else wording.formulas(self.result)
+        names = [self.text(wording.name(finding, self.result), "bold") for finding in passed]
+        width = min(max((name.cell_len for name in names), default=0), _WIDEST_LABEL)
+        for finding, name in zip(passed, names, strict=True):
+            verdict = self.text(finding.verdict, _STYLES[finding.verdict])
+            place = self.text(wording.location(finding), "cyan")
+            line = Text.assemble(name, " " * (width - name.cell_len), "  ", verdict, "  ", place)
+            line.rstrip()
+            yield line
 
     def table(self) -> Iterator[Text]:
         findings = [finding for finding in self.result.findings if finding.rows]
@@ -106,7 +171,7 @@ class _Page:
                 f", {len(rows)} of {len(finding.rows):,}" if len(rows) < len(finding.rows) else ""
             )
             yield from self.wrap(
-                self.text(f"{wording.name(finding)} ", "bold"),
+                self.text(f"{wording.name(finding, self.result)} ", "bold"),
                 self.text(finding.verdict, _STYLES[finding.verdict]),
                 self.text(f" ({wording.ROUTES[finding.route]}{part})", "dim"),
             )
@@ -114,6 +179,11 @@ class _Page:
                 yield aligned(line, "red" if row.rejected else "")
         if any(row.rejected for rows in shown for row in rows):
             yield self.text("* rejected", "red")
+
+    def grids(self) -> Iterator[Iterator[Text]]:
+        for table in self.result.tables:
+            title = self.wrap(self.text(table.title, "bold"))
+            yield iter([*title, *map(self.text, grids.lines(table))])
 
     def rest(self) -> Iterator[Text]:
         """What passed, the chains, and what was skipped."""
@@ -123,9 +193,11 @@ class _Page:
                 yield from self.finding(finding)
         else:
             for route, title in wording.ROUTES.items():
-                # The table and the line on the chains speak for the others.
-                names = [wording.name(f) for f in passed if f.route == route and not f.rows]
-                if names and not (route == "health" and self.result.chains):
+                # The table, the formulas' lines and the line on the chains speak for the others.
+                names = [
+                    wording.name(f, self.result) for f in passed if f.route == route and not f.rows
+                ]
+                if names and route != "formula" and not (route == "health" and self.result.chains):
                     yield from self.note(f"{title.capitalize()} agrees", ", ".join(names))
         if chains := self.result.chains:
             health = ", ".join(f"{key} {value}" for key, value in wording.health(chains).items())
@@ -137,12 +209,12 @@ class _Page:
             label = ", ".join(
                 filter(None, [wording.ROUTES[finding.route], wording.location(finding)])
             )
-            reasons.setdefault((label, reason), []).append(wording.name(finding))
+            reasons.setdefault((label, reason), []).append(wording.name(finding, self.result))
         for (label, reason), names in reasons.items():
             yield from self.note(f"Skipped {', '.join(names)} ({label})", reason)
 
     def provenance(self) -> Iterator[Text]:
-        if self.result.description:
+        if self.result.description and not wording.only_formulas(self.result):
             yield from self.note("Problem", self.result.description)
         yield from self.note("Seed", str(self.result.seed))
         if self.result.command:  # Unwrapped, so that it can be copied.

@@ -10,6 +10,7 @@ ROUTES: dict[Route, str] = {
     "statistical": "statistical route",
     "health": "health check",
     "formula": "formula check",
+    "calibration": "calibration",
 }
 
 # Control codes, reorderings of text, and what UTF-8 or XML cannot carry. Tab and newline stay.
@@ -32,11 +33,28 @@ def failures(result: Result) -> list[Finding]:
     return having(result, "disagrees", "inconclusive")
 
 
-def name(finding: Finding) -> str:
-    """The quantity, and its variable unless the quantity already names it."""
-    if finding.variable is None or finding.variable in re.split(r"[\[\]() ,]", finding.quantity):
-        return finding.quantity
-    return f"{finding.quantity} of {finding.variable}"
+def formulas(result: Result) -> list[Finding]:
+    """The formulas that agree, which get a line each."""
+    return [f for f in having(result, "agrees") if f.route == "formula" and not f.rows]
+
+
+def only_formulas(result: Result) -> bool:
+    return {finding.route for finding in result.findings} == {"formula"}
+
+
+def name(finding: Finding, result: Result) -> str:
+    """The quantity, and its variable where the report has that quantity of another too."""
+    quantity, variable = finding.quantity, finding.variable
+    if quantity == variable:
+        sampled = [f for f in result.findings if f.route == "statistical"]
+        others = {f.quantity for f in sampled if f.variable == variable} - {quantity}
+        # Where the mean and the spread have findings of their own, the quantiles are what is left.
+        quantiles = finding.route == "statistical" and len(others) > 1
+        return f"quantiles of {variable}" if quantiles else quantity
+    if variable is None or variable in re.split(r"[\[\]() ,]", quantity):
+        return quantity
+    owners = {f.variable for f in result.findings if f.quantity == quantity} - {None}
+    return f"{quantity} of {variable}" if len(owners) > 1 else quantity
 
 
 def location(finding: Finding) -> str:
