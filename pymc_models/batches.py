@@ -16,12 +16,21 @@ type Batched = Callable[[Sequence[Values], int], list[Values]]
 _BATCH_VALUES = 4_000_000  # points times data values in one evaluation
 
 
+def python_function(
+    inputs: Sequence[pt.TensorVariable], outputs: Sequence[pt.TensorVariable]
+) -> Callable[..., list[Values]]:
+    """NumPy does the work on whole arrays, so a compiler would not repay its start-up."""
+    function: Callable[..., list[Values]] = pytensor.function(
+        inputs, outputs, mode="FAST_COMPILE", on_unused_input="ignore"
+    )
+    return function
+
+
 def batched(inputs: Sequence[pt.TensorVariable], outputs: Sequence[pt.TensorVariable]) -> Batched:
     """A function of (one array per input, count) whose arrays all lead with that count."""
     stacks = [pt.tensor(dtype=var.dtype, shape=(None, *var.type.shape)) for var in inputs]
     graph = vectorize_graph(outputs, dict(zip(inputs, stacks, strict=True))) if inputs else outputs
-    # NumPy does the work on whole batches, so a compiler would not repay its start-up.
-    function = pytensor.function(stacks, graph, mode="FAST_COMPILE", on_unused_input="ignore")
+    function = python_function(stacks, graph)
     data = [
         var.get_value(borrow=True) if hasattr(var, "get_value") else getattr(var, "data", 0)
         for var in graph_inputs(graph)

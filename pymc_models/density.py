@@ -4,6 +4,7 @@ import warnings
 from functools import cached_property
 
 import numpy as np
+import pymc as pm
 import pytensor
 import pytensor.tensor as pt
 from pymc.logprob.utils import local_check_parameter_to_ninf_switch
@@ -17,6 +18,17 @@ from pymc_models.inputs import Array
 from pymc_models.target import Points, Target
 
 
+def log_density(view: pm.Model) -> pt.TensorVariable:
+    """The model's graph, in which a bad parameter gives -inf and raises nothing."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            logp = view.logp()
+    except Exception as error:
+        raise InputError(f"model has no log density: {first_line(error)}") from error
+    to_infinity = in2out(local_check_parameter_to_ninf_switch, ignore_newtrees=True)
+    return rewrite_graph(logp, include=(), custom_rewrite=to_infinity, clone=False)
+
+
 class LogDensity:
     """log p(data, theta), without the Jacobian of any transform; -inf outside the support."""
 
@@ -24,14 +36,7 @@ class LogDensity:
         self.names = target.names
         view = target.view(transformed=False)
         self._values = view.value_vars
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                logp = view.logp()
-        except Exception as error:
-            raise InputError(f"model has no log density: {first_line(error)}") from error
-        # A bad parameter must cost its own point alone, so this goes before the vectorising.
-        to_infinity = in2out(local_check_parameter_to_ninf_switch, ignore_newtrees=True)
-        self._logp = rewrite_graph(logp, include=(), custom_rewrite=to_infinity, clone=False)
+        self._logp = log_density(view)
 
     @cached_property
     def epsilon(self) -> float:

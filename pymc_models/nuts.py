@@ -1,77 +1,68 @@
-"""nutpie's NUTS. A model is compiled once and serves all that differ from it in data alone."""
+"""nutpie's NUTS, with low-rank adaptation, on a model that is compiled once."""
 
-import dataclasses
-from collections import deque
-from typing import Any
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 import numpy as np
-import nutpie
-import pymc as pm
-from pytensor.compile import SharedVariable
-from pytensor.graph.basic import equal_computations
-from pytensor.graph.traversal import graph_inputs
 
+from pymc_models import native
+from pymc_models.errors import SamplerError, first_line
+from pymc_models.inputs import Array
+from pymc_models.kernel import Kernel
 from pymc_models.target import Points, Target
 
 
-class _Graph:
-    """What compiled code depends on: the density, the way back from the transforms, the shapes."""
-
-    def __init__(self, view: pm.Model, start: Points) -> None:
-        self.outputs = [view.logp(), *view.unobserved_value_vars]
-        self.data = [v for v in graph_inputs(self.outputs) if isinstance(v, SharedVariable)]
-        self.inputs = [*view.value_vars, *self.data]
-        self.signature = (
-            [(var.name, var.type) for var in self.inputs],
-            [value.shape for value in start.values()],
-            view.check_bounds,
-        )
-
-    @property
-    def replaceable(self) -> bool:
-        """nutpie finds data by name."""
-        names = {var.name for var in self.data}
-        return None not in names and len(names) == len(self.data)
-
-    def matches(self, other: "_Graph") -> bool:
-        return self.signature == other.signature and bool(
-            equal_computations(self.outputs, other.outputs, self.inputs, other.inputs)
-        )
+@dataclass(frozen=True)
+class Run:
+    values: Points  # each of shape (chain, draw, ...)
+    divergences: int
+    logp: Array | None = None  # as the sampler saw it, with the Jacobian
 
 
-_compiled: deque[tuple[_Graph, Any]] = deque(maxlen=32)
-
-
-def compile_model(target: Target) -> Any:
-    view, start = target.view(transformed=True), target.start(transformed=True)
-    graph = _Graph(view, start)
-    compiled = next((code for known, code in _compiled if known.matches(graph)), None)
-    if compiled is None:
-        compiled = nutpie.compile_pymc_model(view)
-        if graph.replaceable:
-            _compiled.appendleft((graph, compiled))
-    else:
-        used = {var.name for var in compiled.shared_var_keys}
-        compiled = compiled.with_data(
-            **{v.name: v.get_value() for v in graph.data if v.name in used}
-        )
-    # nutpie's own starts would come from the data of whichever model was compiled first.
-    centre = np.concatenate([value.ravel() for value in start.values()])
-    return dataclasses.replace(
-        compiled,
-        initial_point_func=lambda seed: (
-            centre + np.random.default_rng(seed).uniform(-1, 1, centre.size)
-        ),
-    )
-
-
-def run(compiled: Any, **options: Any) -> Any:
-    # In blocking mode nutpie answers Ctrl-C with a partial trace.
-    running = nutpie.sample(
-        compiled, adaptation="low_rank", save_warmup=False, blocking=False, **options
-    )
+@contextmanager
+def guarded(method: str) -> Iterator[None]:
+    """Whatever stops a sampler becomes one line of a `SamplerError`."""
     try:
-        return running.wait()
-    except KeyboardInterrupt:
-        running.cancel()
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            yield
+    except (KeyboardInterrupt, SystemExit, SamplerError):
         raise
+    except BaseException as error:  # a panic in nutpie's Rust is no Exception
+        raise SamplerError(f"The {method} sampler stopped: {first_line(error)}") from error
+
+
+class Nuts:
+    def __init__(self, target: Target) -> None:
+        with guarded("nutpie"):
+            self._kernel = Kernel(target)
+            self._code = native.compile_kernel(self._kernel)
+
+    def run(
+        self,
+        *,
+        draws: int,
+        tune: int,
+        chains: int,
+        seed: int,
+        target_accept: float,
+        progress: bool = False,
+    ) -> Run:
+        """Chains on the data that the model holds now, started around its own initial point."""
+        centre = self._kernel.centre
+        with guarded("nutpie"):
+            flat, logp, divergences = native.Running(
+                self._code,
+                self._kernel.data(),
+                lambda seed: centre + np.random.default_rng(seed).uniform(-1, 1, centre.size),
+                seed=seed,
+                progress=progress,
+                num_draws=draws,
+                num_tune=tune,
+                num_chains=chains,
+                target_accept=target_accept,
+            ).wait()
+            points = self._kernel.constrained(flat.reshape(chains * draws, -1))
+        values = {name: v.reshape(chains, draws, *v.shape[1:]) for name, v in points.items()}
+        return Run(values, divergences, logp)

@@ -1,26 +1,17 @@
 """MCMC on a model's own density. Nothing here sees a closed form."""
 
 import sys
-import warnings
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pymc as pm
 
-from pymc_models import nuts
-from pymc_models.errors import SamplerError, first_line
+from pymc_models.nuts import Nuts, Run, guarded
 from pymc_models.target import Points, Target
 
 CHAINS = 4
 TUNE = 1000
-
-
-@dataclass(frozen=True)
-class Run:
-    values: Points  # each of shape (chain, draw, ...)
-    divergences: int
 
 
 class Sampler:
@@ -32,24 +23,17 @@ class Sampler:
 
     def run(self, method: str, *, draws: int, seed: int, target_accept: float = 0.8) -> Run:
         """`method` is "nutpie", or one of PyMC's own: "nuts", "slice", "metropolis"."""
-        try:
-            with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-                if method == "nutpie":
-                    trace = nuts.run(
-                        self._compiled,
-                        draws=draws,
-                        tune=TUNE,
-                        chains=CHAINS,
-                        seed=seed,
-                        target_accept=target_accept,
-                        progress_bar=self.progress,
-                    )
-                else:
-                    trace = self._pymc(method, draws, seed, target_accept)
-        except (KeyboardInterrupt, SystemExit):
-            raise
-        except BaseException as error:  # a panic in nutpie's Rust is no Exception
-            raise SamplerError(f"The {method} sampler stopped: {first_line(error)}") from error
+        if method == "nutpie":
+            return self._nuts.run(
+                draws=draws,
+                tune=TUNE,
+                chains=CHAINS,
+                seed=seed,
+                target_accept=target_accept,
+                progress=self.progress,
+            )
+        with guarded(method):
+            trace = self._pymc(method, draws, seed, target_accept)
         values = {name: trace["posterior"][name].values.astype(float) for name in self.target.names}
         if any(value.shape[:2] != (CHAINS, draws) for value in values.values()):
             raise KeyboardInterrupt  # PyMC answers Ctrl-C with a shorter trace
@@ -57,8 +41,8 @@ class Sampler:
         return Run(values, int(statistics["diverging"].sum()) if "diverging" in statistics else 0)
 
     @cached_property
-    def _compiled(self) -> Any:
-        return nuts.compile_model(self.target)
+    def _nuts(self) -> Nuts:
+        return Nuts(self.target)
 
     def _pymc(self, method: str, draws: int, seed: int, target_accept: float) -> Any:
         view = self.target.view(transformed=True)

@@ -3,20 +3,19 @@
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-import pyarrow
 import pymc as pm
 import pytensor
 from pymc.pytensorf import compile as compile_seeded
 from pytensor.compile import SharedVariable
 from pytensor.tensor.random.type import RandomGeneratorType
 
-from pymc_models import forward, nuts
+from pymc_models import forward
 from pymc_models.density import LogDensity
 from pymc_models.errors import InputError, SamplerError, first_line
 from pymc_models.inputs import Array
+from pymc_models.nuts import Nuts
 from pymc_models.target import Points, Target
 
 
@@ -91,46 +90,19 @@ class Simulator:
 
     def sample(self, *, draws: int, tune: int, target_accept: float, seed: int) -> Chain:
         """One chain on the last data. It starts where the model does, not at the truth."""
-        compiled = self._compiled.with_data(**{data.name: data.get_value() for data in self._data})
-        try:
-            trace = nuts.run(
-                compiled,
-                draws=draws,
-                tune=tune,
-                chains=1,
-                seed=seed,
-                target_accept=target_accept,
-                progress_bar=False,
-                return_raw_trace=True,  # a DataTree would cost more than the sampling
-            )
-        except (KeyboardInterrupt, SystemExit):
-            raise
-        except BaseException as error:  # a panic in nutpie's Rust is no Exception
-            raise SamplerError(f"The nutpie sampler stopped: {first_line(error)}") from error
-        (values,), (statistics,) = trace.get_arrow_trace()
-        return Chain(
-            {
-                name: _column(values, name).reshape(-1, *shape)[-draws:]
-                for name, shape in self.target.shapes.items()
-            },
-            _column(statistics, "logp")[-draws:],
-            int(_column(statistics, "diverging")[-draws:].sum()),
+        run = self._nuts.run(
+            draws=draws, tune=tune, chains=1, seed=seed, target_accept=target_accept
         )
+        assert run.logp is not None
+        return Chain({name: v[0] for name, v in run.values.items()}, run.logp[0], run.divergences)
 
     def log_density(self, points: Points) -> Array:
         """log p(data, theta), for the last data."""
         return self._density(points)
 
     @cached_property
-    def _compiled(self) -> Any:
+    def _nuts(self) -> Nuts:
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return nuts.compile_model(self.target)
-        except Exception as error:
-            raise InputError(f"nutpie cannot compile the model: {first_line(error)}") from error
-
-
-def _column(batch: Any, name: str) -> Array:
-    column = pyarrow.record_batch(batch)[name]
-    numbers = column.flatten() if hasattr(column, "flatten") else column
-    return np.asarray(numbers.to_numpy(zero_copy_only=False))
+            return Nuts(self.target)
+        except SamplerError as error:
+            raise InputError(f"The model cannot be compiled. {error}") from error

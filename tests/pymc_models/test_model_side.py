@@ -1,11 +1,11 @@
-"""The density, the forward draws and the reuse of compiled code, against SciPy."""
+"""The density and the forward draws, against SciPy."""
 
 import numpy as np
 import pymc as pm
 import pytest
 from scipy import stats
 
-from pymc_models import forward, nuts
+from pymc_models import forward
 from pymc_models.density import LogDensity
 from pymc_models.target import Target
 
@@ -43,12 +43,3 @@ def test_each_forward_draw_follows_its_own_parameters():
     )
     offsets = forward.draw(target, ["mixed"], {"tau": tau}, len(tau), seed=1)["mixed"] - tau
     assert set(np.round(offsets, 1)) == {0, 10}
-
-
-def test_compiled_code_serves_new_data_and_never_an_edited_model():
-    def graph(**changes):
-        target = Target(scale_model(**changes))
-        return nuts._Graph(target.view(transformed=True), target.start(transformed=True))
-
-    assert graph().matches(graph(data=np.ones(7)))
-    assert not graph().matches(graph(rate=3.000001))

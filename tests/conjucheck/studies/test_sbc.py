@@ -7,7 +7,7 @@ import pytest
 import conjucheck
 from conjucheck.cli import main
 from conjucheck.studies import ranks, sbc
-from pymc_models import nuts
+from pymc_models import native
 from pymc_models.simulation import Chain, Simulator
 from tests.conjucheck.problems import rng
 
@@ -40,8 +40,8 @@ def model(slip=1.0):
 
 
 def test_a_right_model_agrees_compiles_once_and_is_left_as_it_was(monkeypatch):
-    own, compiled, compile_model = model(), [], nuts.compile_model
-    monkeypatch.setattr(nuts, "compile_model", lambda t: compiled.append(t) or compile_model(t))
+    own, compiled, compile_model = model(), [], native.compile_kernel
+    monkeypatch.setattr(native, "compile_kernel", lambda t: compiled.append(t) or compile_model(t))
     before = dict(own.rvs_to_values), own["y"].owner.inputs[0].get_value().bit_generator.state
     report = conjucheck.calibrate(own, runs=110, jobs=1)
     assert (report.verdict, len(compiled)) == ("agrees", 1)
