@@ -25,6 +25,16 @@ class RankDeficientError(InputError):
         )
 
 
+class PerfectFitError(InputError):
+    """The residuals are no more than rounding, so the data cannot tell the size of the noise."""
+
+    def __str__(self) -> str:
+        return (
+            "t must not be an exact combination of Phi's columns, but the fit is perfect to "
+            "rounding, so the noise has no proper posterior; use a proper prior or a known noise"
+        )
+
+
 class IllConditionedError(InputError):
     """The answer exists, but is beyond what twice the precision of float64 can resolve."""
 

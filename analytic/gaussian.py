@@ -42,7 +42,7 @@ class Gaussian:
         """N(x | 0, I / alpha) in `size` dimensions, where alpha is `precision` (3.52)."""
         M = validate.integer("size", size, minimum=1)
         alpha = validate.positive("precision", precision)
-        factor = Factor(Pair(math.sqrt(alpha) * np.eye(M)), condition=1.0)
+        factor = Factor.diagonal(alpha, M)
         self = cls.from_estimate(Estimate(Pair(np.zeros((M, 1))), factor))
         vars(self)["precision"] = read_only(np.diag(np.full(M, alpha)))
         vars(self)["covariance"] = read_only(np.diag(np.full(M, 1 / alpha)))

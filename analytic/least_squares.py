@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from analytic import regression, validate
 from analytic.arrays import Array
-from analytic.gaussian import LOG_2PI, Gaussian
+from analytic.gaussian import Gaussian
 from analytic.numerics import solver
 from analytic.numerics.double_double import Pair
 from analytic.numerics.rows import Rows, descent
@@ -40,13 +40,12 @@ def log_likelihood(
     t: ArrayLike,
     w: ArrayLike,
     *,
-    noise_precision: float,
+    noise_precision: ArrayLike,
     Phi_low: ArrayLike | None = None,
 ) -> float:
     """ln p(t | w, beta) = N/2 ln beta - N/2 ln(2 pi) - beta E_D(w) (3.11)."""
     data = validate.data(Phi, t, Phi_low, noise_precision=noise_precision)
-    N, beta = len(data.target.high), float(noise_precision)
-    return N / 2 * (math.log(beta) - LOG_2PI) - data.sum_of_squares(_column(w, data)) / 2
+    return data.log_normaliser() - data.sum_of_squares(_column(w, data)) / 2
 
 
 def log_likelihood_gradient(
@@ -54,7 +53,7 @@ def log_likelihood_gradient(
     t: ArrayLike,
     w: ArrayLike,
     *,
-    noise_precision: float,
+    noise_precision: ArrayLike,
     Phi_low: ArrayLike | None = None,
 ) -> Array:
     """The gradient of the log likelihood in w, beta sum_n (t_n - w^T phi_n) phi_n (3.13)."""

@@ -7,7 +7,6 @@ import numpy as np
 
 from analytic import validate
 from analytic.arrays import Array, read_only
-from analytic.errors import InputError
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -16,22 +15,23 @@ class Predictive:
 
     Attributes:
         mean: m_N^T phi(x), one for each input.
-        noise_variance: 1 / beta, the noise in the data.
+        noise_variance: 1 / beta, the noise in the data: one number, or one for each input.
         weight_variance: phi(x)^T S_N phi(x), the uncertainty in w, one for each input.
     """
 
     mean: Array
-    noise_variance: float
+    noise_variance: float | Array
     weight_variance: Array
 
     def __post_init__(self) -> None:
         mean = validate.finite("mean", self.mean).reshape(-1)
-        spread = validate.vector("weight_variance", self.weight_variance, len(mean), per="mean")
-        validate.positive("weight_variance", spread.min(initial=0), or_zero=True)
+        noise = self.noise_variance
         vars(self).update(
             mean=read_only(mean.copy()),
-            noise_variance=validate.positive("noise_variance", self.noise_variance, or_zero=True),
-            weight_variance=read_only(spread.copy()),
+            noise_variance=_variances("noise_variance", noise, len(mean))
+            if np.ndim(noise)
+            else validate.positive("noise_variance", noise, or_zero=True),
+            weight_variance=_variances("weight_variance", self.weight_variance, len(mean)),
         )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -53,9 +53,7 @@ class Predictive:
         """The lower and upper ends of the central interval that holds this probability."""
         from scipy.special import erfinv
 
-        if validate.positive("mass", mass) >= 1:
-            raise InputError(f"mass must be between 0 and 1, exclusive, got {mass}")
-        half_width = np.sqrt(2) * erfinv(float(mass)) * self.sd
+        half_width = np.sqrt(2) * erfinv(validate.mass(mass)) * self.sd
         return self.mean - half_width, self.mean + half_width
 
     def to_scipy(self) -> Any:
@@ -63,3 +61,9 @@ class Predictive:
         from scipy.stats import norm  # slow to import
 
         return norm(loc=self.mean, scale=self.sd)
+
+
+def _variances(name: str, value: float | Array, size: int) -> Array:
+    variances = validate.vector(name, value, size, per="mean")
+    validate.positive(name, variances.min(initial=0), or_zero=True)
+    return read_only(variances.copy())

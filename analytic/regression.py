@@ -3,20 +3,21 @@
     p(w)     = N(w | m_0, S_0)              (3.48)
     p(t | w) = N(t | Phi w, I / beta)       (3.10)
 
-`Phi` is the N x M design matrix, `t` the N targets and `noise_precision` is beta.
+`Phi` is the N x M design matrix, `t` the N targets and `noise_precision` is beta: one number,
+or one for each row, which makes beta Phi^T Phi the weighted sum over the rows (exercise 3.3).
 `Phi_low` is optional: what rounding took from the entries of Phi, as from `basis.polynomial_low`.
 """
-
-import math
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from analytic import validate
+from analytic.arrays import Array
 from analytic.errors import InputError
-from analytic.gaussian import LOG_2PI, Gaussian
+from analytic.gaussian import Gaussian
 from analytic.numerics import double_double as dd
 from analytic.numerics import solver
+from analytic.numerics.factor import Factor
 from analytic.predictive import Predictive
 
 
@@ -25,7 +26,7 @@ def posterior(
     t: ArrayLike,
     *,
     prior: Gaussian,
-    noise_precision: float,
+    noise_precision: ArrayLike,
     Phi_low: ArrayLike | None = None,
 ) -> Gaussian:
     """p(w | t) = N(w | m_N, S_N) (3.49), for any N >= 0. It is a valid prior for more data.
@@ -53,7 +54,7 @@ def update(prior: Gaussian, phi: ArrayLike, t: ArrayLike, *, noise_precision: fl
 
 
 def flat_posterior(
-    Phi: ArrayLike, t: ArrayLike, *, noise_precision: float, Phi_low: ArrayLike | None = None
+    Phi: ArrayLike, t: ArrayLike, *, noise_precision: ArrayLike, Phi_low: ArrayLike | None = None
 ) -> Gaussian:
     """N(w | w_ML, (beta Phi^T Phi)^-1): (3.49) in the limit S_0^-1 = 0.
 
@@ -67,7 +68,7 @@ def predictive(
     Phi_new: ArrayLike,
     posterior: Gaussian,
     *,
-    noise_precision: float,
+    noise_precision: ArrayLike,
     Phi_low: ArrayLike | None = None,
 ) -> Predictive:
     """N(t | m_N^T phi, sigma_N^2) for each row phi of `Phi_new` (3.58).
@@ -76,7 +77,7 @@ def predictive(
     """
     M = validate.instance("posterior", posterior, Gaussian).size
     Phi = validate.design(Phi_new, Phi_low, M, name="Phi_new")
-    beta = validate.positive("noise_precision", noise_precision)
+    beta = validate.noise(noise_precision, len(Phi.high), name="Phi_new")
     m_N, R = posterior.estimate
     # phi^T S_N phi = |R^-T phi|^2, which cannot come out negative.
     spread = R.solve(Phi.T, transposed=True).high
@@ -91,17 +92,19 @@ def joint_predictive(
     Phi_new: ArrayLike,
     posterior: Gaussian,
     *,
-    noise_precision: float,
+    noise_precision: ArrayLike,
     Phi_low: ArrayLike | None = None,
 ) -> Gaussian:
     """N(t | Phi m_N, I / beta + Phi S_N Phi^T) for all the rows together: (3.57) by (2.115)."""
     M = validate.instance("posterior", posterior, Gaussian).size
     Phi = validate.design(Phi_new, Phi_low, M, name="Phi_new")
-    beta = validate.positive("noise_precision", noise_precision)
+    beta = validate.noise(noise_precision, len(Phi.high), name="Phi_new")
     if not len(Phi.high):
         raise InputError(f"Phi_new must have at least one row, got shape {Phi.high.shape}")
-    noise = Gaussian.isotropic(size=len(Phi.high), precision=beta)
-    return Gaussian.from_estimate(solver.propagate(posterior.estimate, Phi, noise.estimate))
+    noise = solver.Estimate(
+        dd.Pair(np.zeros((len(Phi.high), 1))), Factor.diagonal(beta, len(Phi.high))
+    )
+    return Gaussian.from_estimate(solver.propagate(posterior.estimate, Phi, noise))
 
 
 def log_evidence(
@@ -109,7 +112,7 @@ def log_evidence(
     t: ArrayLike,
     *,
     prior: Gaussian,
-    noise_precision: float,
+    noise_precision: ArrayLike,
     Phi_low: ArrayLike | None = None,
 ) -> float:
     """ln p(t): (3.86) for any Gaussian prior.
@@ -119,9 +122,19 @@ def log_evidence(
     """
     M = validate.instance("prior", prior, Gaussian).size
     data = validate.data(Phi, t, Phi_low, columns=M, noise_precision=noise_precision)
-    N, beta = len(data.target.high), float(noise_precision)
-    m_0, R_0 = prior.estimate
-    m_N, R_N = solver.solve(data, prior.estimate)
-    shift = dd.affine(R_0.matrix, dd.subtract(m_N, m_0))
-    E = (data.sum_of_squares(m_N) + float(np.square(shift).sum())) / 2
-    return N / 2 * (math.log(beta) - LOG_2PI) - E + R_0.log_determinant() - R_N.log_determinant()
+    return solver.log_evidence(data, prior.estimate)
+
+
+def equivalent_kernel(
+    Phi_new: ArrayLike, Phi: ArrayLike, posterior: Gaussian, *, noise_precision: ArrayLike
+) -> Array:
+    """k(x, x_n) = beta phi(x)^T S_N phi(x_n) (3.62), with a row for each row of `Phi_new`.
+
+    Under a prior of mean zero, the predictive mean is this matrix times t (3.61).
+    """
+    M = validate.instance("posterior", posterior, Gaussian).size
+    new, old = validate.design(Phi_new, None, M, name="Phi_new"), validate.design(Phi, None, M)
+    beta = validate.noise(noise_precision, len(old.high))
+    R = posterior.estimate.factor
+    left, right = (R.solve(A.T, transposed=True).high.T for A in (new, old))
+    return left @ (beta * right).T

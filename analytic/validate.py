@@ -58,6 +58,19 @@ def matrix(name: str, value: ArrayLike, columns: int | None = None, per: str = "
     raise InputError(f"{name} must have shape {allowed}, got shape {array.shape}")
 
 
+def sample(name: str, value: ArrayLike) -> Array:
+    """Shape (N,), one number for each data point. N may be zero."""
+    array = finite(name, value)
+    return vector(name, array, len(np.atleast_1d(array)), per="data point")
+
+
+def rows(name: str, value: ArrayLike, columns: int, per: str) -> Array:
+    """Shape (N, columns). One row alone, or an empty list, counts too."""
+    array = finite(name, value)
+    flat = array.shape in ((0,), (columns,))
+    return matrix(name, array.reshape(-1, columns) if flat else array, columns, per)
+
+
 def square(name: str, value: ArrayLike, size: int) -> Array:
     """Shape (size, size). A lone number counts as a 1 x 1 matrix."""
     array = finite(name, value)
@@ -99,12 +112,28 @@ def data(
     Phi_low: ArrayLike | None,
     *,
     columns: int | None = None,
-    noise_precision: float = 1.0,
+    noise_precision: ArrayLike = 1.0,
 ) -> Rows:
     """A design matrix, one target for each of its rows, and the precision of their noise."""
     A = design(Phi, Phi_low, columns)
     b = vector("t", t, len(A.high), per="row of Phi")
-    return Rows(A, Pair(b[:, None]), positive("noise_precision", noise_precision))
+    return Rows(A, Pair(b[:, None]), noise(noise_precision, len(b)))
+
+
+def noise(value: ArrayLike, rows: int, name: str = "Phi") -> float | Array:
+    """The noise precision: one number above zero, or a column with one for each row."""
+    if not (isinstance(value, list | tuple) or np.ndim(value)):
+        return positive("noise_precision", value)
+    beta = vector("noise_precision", value, rows, per=f"row of {name}, or be one number")
+    positive("noise_precision", beta.min(initial=1.0))
+    return beta[:, None]
+
+
+def mass(value: float) -> float:
+    """The probability that an interval is to hold."""
+    if positive("mass", value) >= 1:
+        raise InputError(f"mass must be between 0 and 1, exclusive, got {value}")
+    return float(value)
 
 
 def positive(name: str, value: object, *, or_zero: bool = False) -> float:
@@ -167,6 +196,14 @@ def instance[T](name: str, value: object, kind: type[T]) -> T:
     if isinstance(value, kind):
         return value
     raise InputError(f"{name} must be an analytic.{kind.__name__}, got {_show(value)}")
+
+
+def single[T](name: str, value: object, kind: type[T]) -> T:
+    """One univariate distribution, and not an array of them."""
+    distribution = instance(name, value, kind)
+    if any(np.ndim(parameter) for parameter in vars(distribution).values()):
+        raise InputError(f"{name} must have one number for each parameter, got {_show(value)}")
+    return distribution
 
 
 def _unwrap(value: object) -> object:

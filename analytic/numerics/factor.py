@@ -22,6 +22,11 @@ class Factor(NamedTuple):
     condition: float  # estimated, after scaling the columns: units do not count
 
     @classmethod
+    def diagonal(cls, precision: float | Array, size: int) -> "Factor":
+        """The factor of independent coordinates, with one precision or one each."""
+        return cls(Pair(np.sqrt(precision) * np.eye(size)), condition=1.0)
+
+    @classmethod
     def of(cls, R: Pair) -> "Factor":
         """Wrap R, estimating its condition in O(M^2)."""
         reciprocal, _ = lapack.dtrcon(R.high / column_scale(R.high))

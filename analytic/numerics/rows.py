@@ -1,5 +1,6 @@
 """The rows of a weighted least-squares problem, and passes over them in cache-sized blocks."""
 
+import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -7,6 +8,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analytic.arrays import Array
 from analytic.numerics import double_double as dd
@@ -32,7 +34,7 @@ class Rows(NamedTuple):
         height = max(entries // M, 8 * M)
         if height >= N:
             return [self] if N else []
-        return [self._take(slice(start, start + height)) for start in range(0, N, height)]
+        return [self.take(slice(start, start + height)) for start in range(0, N, height)]
 
     def sum_of_squares(self, w: Pair) -> float:
         """sum_n precision_n (target_n - design_n w)^2, from the residuals themselves."""
@@ -44,7 +46,13 @@ class Rows(NamedTuple):
 
         return sum(over_blocks(part, [self]), 0.0)
 
-    def _take(self, span: slice) -> "Rows":
+    def log_normaliser(self) -> float:
+        """The log likelihood of one output, were every residual zero."""
+        per_row = np.log(self.precision) - math.log(2 * math.pi)
+        return float(per_row.sum() if per_row.ndim else len(self.target.high) * per_row) / 2
+
+    def take(self, span: slice | NDArray[np.intp]) -> "Rows":
+        """Some of the rows."""
         take = itemgetter(span)
         precision = self.precision
         if isinstance(precision, np.ndarray):

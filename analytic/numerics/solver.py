@@ -61,6 +61,23 @@ def solve(data: Rows, prior: Estimate | None = None) -> Estimate:
     return Estimate(w, factor)
 
 
+def misfit(data: Rows, weights: Pair, prior: Estimate | None = None) -> float:
+    """The sum that `solve` minimises, at these weights."""
+    squares = data.sum_of_squares(weights)
+    if prior is None:
+        return squares
+    shift = dd.affine(prior.factor.matrix, dd.subtract(weights, prior.weights))
+    return squares + float(np.square(shift).sum())
+
+
+def log_evidence(data: Rows, prior: Estimate) -> float:
+    """ln p(target) under Gaussian noise and a Gaussian prior, summed over the outputs."""
+    weights, R = solve(data, prior)
+    constant = data.log_normaliser() + prior.factor.log_determinant() - R.log_determinant()
+    outputs: int = weights.high.shape[1]
+    return outputs * constant - misfit(data, weights, prior) / 2
+
+
 def propagate(x: Estimate, A: Pair, noise: Estimate) -> Estimate:
     """The mean and precision factor of A x + noise.
 

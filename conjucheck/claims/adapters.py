@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from analytic import Gaussian
+from analytic import Gaussian, StudentT
 from conjucheck.arrays import Shape
 from conjucheck.claims import multivariate
 from conjucheck.claims.laws import Elementwise, Law, Normal
@@ -22,6 +22,8 @@ def as_law(name: str, claim: Any, shape: Shape | None, *, points: int | None = N
         return _sized(name, claim, shape)
     if isinstance(claim, Gaussian):
         return _normal(name, claim, shape)
+    if isinstance(claim, StudentT):
+        return multivariate.StudentT(_normal(name, claim.core, shape), claim.dof)
     if hasattr(claim, "to_scipy"):
         return as_law(name, claim.to_scipy(), shape, points=points)
     if isinstance(getattr(claim, "dist", None), stats.rv_continuous | stats.rv_discrete):
