@@ -49,8 +49,9 @@ def run(workers: Workers, runs: int = RUNS) -> Study:
         message += f" Above the stated rate: {'; '.join(above)}."
     healthy = sum(r.healthy for r in seen)
     table = Table(
-        title="False alarms on simulated correct runs of 4 x 1,000 draws, with 95% intervals",
-        columns={"chains": "", "runs": ",", "inconclusive": ".1%"}
+        title="False alarms on simulated correct runs of 4 x 1,000 draws, with 95% intervals "
+        "(unhealthy runs are inconclusive, and are left out of the rates)",
+        columns={"chains": "", "runs": ",", "unhealthy": ".1%"}
         | {f"at {100 * level:g}%": ".2%" for level in LEVELS},
         rows=tuple(
             (

@@ -18,7 +18,7 @@ from conjucheck.studies.rates import Rate
 from conjucheck.studies.study import Study, finding
 from conjucheck.studies.workers import Workers
 
-RUNS = 320
+RUNS = 192
 FRACTIONS = (0.25, 0.5, 0.75, 1.0)  # of the stated resolution
 PROCEDURES = ("sequential", "4 x 1,000")
 _WEIGHTS, _CORRELATION = 3, 0.3
@@ -68,7 +68,7 @@ def run(workers: Workers, runs: int = RUNS) -> Study:
     table = Table(
         title=f"Errors caught, by their size as a share of the stated resolution ({each:,} runs "
         f"a cell; {verdicts.count('inconclusive'):,} in all were inconclusive and are left out)",
-        columns={"draws": "", "error": "", "resolution": ".3f"}
+        columns={"draws": "", "error": "", "stated": ".3f"}
         | {f"{fraction:g} x": ".1%" for fraction in FRACTIONS},
         rows=tuple(
             (
