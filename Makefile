@@ -4,7 +4,7 @@ PYTHON ?= $(shell for p in python3 python3.12 python3.13 python3.14; do \
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint constraints
+.PHONY: demo test lint reference constraints
 
 demo: $(READY)
 	$(BIN)/conjucheck compare --report reports/demo.html
@@ -17,6 +17,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: $(READY)
+	$(BIN)/python -m conjucheck.reference > docs/reference.md
 
 constraints: $(READY)
 	$(BIN)/uv pip compile -q pyproject.toml --all-extras --group dev --universal \

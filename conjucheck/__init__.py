@@ -7,11 +7,20 @@ if TYPE_CHECKING:
     from conjucheck import testing
     from conjucheck.calibrating import calibrate
     from conjucheck.checking import check
-    from conjucheck.comparing import compare, compare_example
+    from conjucheck.comparing import compare, compare_all, compare_example
     from conjucheck.errors import InputError
     from conjucheck.report import Report
 
-__all__ = ["InputError", "Report", "calibrate", "check", "compare", "compare_example", "testing"]
+__all__ = [
+    "InputError",
+    "Report",
+    "calibrate",
+    "check",
+    "compare",
+    "compare_all",
+    "compare_example",
+    "testing",
+]
 
 # Each name loads on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
@@ -20,6 +29,7 @@ _HOMES = {
     "calibrate": "calibrating",
     "check": "checking",
     "compare": "comparing",
+    "compare_all": "comparing",
     "compare_example": "comparing",
 }
 

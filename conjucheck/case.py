@@ -1,6 +1,6 @@
 """One comparison, as a user or a family states it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -23,6 +23,13 @@ class Curve:
 
 
 @dataclass(frozen=True, kw_only=True)
+class LeaveOneOut:
+    observed: str
+    log_density: Array  # of each point, given all the others
+    without: Callable[[int], Mapping[str, Any]]  # the posterior with one point left out
+
+
+@dataclass(frozen=True, kw_only=True)
 class Case:
     """Claims map a variable's name to a distribution, or to a function of other variables."""
 
@@ -39,4 +46,5 @@ class Case:
     log_evidence: float | None = None
     # What the findings call a variable's mean and its covariance.
     symbols: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    leave_one_out: Callable[[], LeaveOneOut] | None = None
     curve: Curve | None = None

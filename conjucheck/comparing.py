@@ -1,12 +1,18 @@
 """`compare` and `compare_example`."""
 
+import io
 from collections.abc import Mapping
-from dataclasses import replace
+from contextlib import redirect_stderr
+from dataclasses import asdict, replace
+from functools import partial
 from typing import Any, Unpack
+
+import numpy as np
 
 from conjucheck import families
 from conjucheck.case import Case
 from conjucheck.judge import judge
+from conjucheck.merging import in_parts
 from conjucheck.report import Report
 from conjucheck.settings import Options, Settings, within
 
@@ -39,6 +45,8 @@ def compare(
             fraction for an sd. Default 0.05; 0.3 with `draws`.
         sampler: "nutpie", "nuts", "slice" or "metropolis".
         exact_only: Test Bayes' rule on the model's density, and draw nothing.
+        evidence: Also test `log_evidence` against PyMC's SMC estimate.
+        loo: For a built-in regression, set exact leave-one-out densities beside PSIS-LOO.
     """
     case = Case(
         model=model,
@@ -60,3 +68,31 @@ def compare_example(
     example = families.example(name)
     settings = Settings.of(finished=draws is not None, **options)
     return judge(replace(example.make(), title=example.title), settings, draws)
+
+
+def compare_all(**options: Unpack[Options]) -> Report:
+    """One report over every example, under one false-alarm budget.
+
+    `loo` and `evidence` apply to the examples that have them.
+    """
+    from conjucheck.studies.workers import started
+
+    settings, names = Settings.of(**options), list(families.EXAMPLES)
+    share = replace(settings, false_alarm=settings.false_alarm / len(names))
+    with started(settings.seed, None, None) as workers:
+        reports = workers.map("Examples", partial(_one_of_all, share), names)
+    whole = in_parts(reports, title=f"All {len(names)} examples")
+    stated = {key: value for key, value in asdict(settings).items() if key != "seed"}
+    return replace(whole, seed=settings.seed, settings=stated)
+
+
+def _one_of_all(settings: Settings, name: str, rng: np.random.Generator) -> Report:
+    case = families.example(name).make()
+    settings = replace(
+        settings,
+        seed=int(rng.integers(2**31)),
+        loo=settings.loo and case.leave_one_out is not None,
+        evidence=settings.evidence and case.log_evidence is not None,
+    )
+    with redirect_stderr(io.StringIO()):  # the examples share one progress bar
+        return judge(replace(case, title=name), settings)

@@ -1,7 +1,7 @@
 """Take a case through the routes that apply to it, and write the report."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from math import prod
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,7 @@ from conjucheck.claims.entries import is_function
 from conjucheck.claims.user_code import UserCodeError
 from conjucheck.errors import InputError, unknown
 from conjucheck.report import Report
-from conjucheck.results import Finding, Resolution
+from conjucheck.results import Finding, Resolution, Table
 from conjucheck.settings import Settings
 from pymc_models import SamplerError
 
@@ -35,7 +35,8 @@ class _Evidence:
     subjects: Sequence[Subject] = ()
     exact: "Exact | None" = None
     look: "Look | None" = None
-    failure: Finding | None = None
+    more: list[Finding] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
 
 
 def judge(case: Case, settings: Settings, draws: Any = None) -> Report:
@@ -45,9 +46,13 @@ def judge(case: Case, settings: Settings, draws: Any = None) -> Report:
             raise InputError("There is nothing to compare with: give model=, draws= or both.")
         if settings.exact_only or case.log_evidence is not None:
             raise InputError("exact_only and log_evidence need the exact route, and so model=.")
+    if settings.evidence and case.log_evidence is None:
+        raise InputError("No log evidence is claimed for SMC to test; an improper prior has none.")
+    if settings.loo and case.leave_one_out is None:
+        raise InputError("Exact leave-one-out is for the regressions with one output.")
     found = _Evidence()
     # Each route has its own stream, so that leaving one out does not change the other.
-    streams = np.random.default_rng(settings.seed).spawn(2)
+    streams = np.random.default_rng(settings.seed).spawn(3)
     try:
         if case.model is None:
             assert trace is not None
@@ -55,7 +60,7 @@ def judge(case: Case, settings: Settings, draws: Any = None) -> Report:
         else:
             _with_model(case, trace, settings, streams, found)
     except UserCodeError as error:
-        found.failure = Finding(
+        failure = Finding(
             quantity=error.name,
             verdict="disagrees",
             route="formula",
@@ -64,14 +69,16 @@ def judge(case: Case, settings: Settings, draws: Any = None) -> Report:
             file=error.place.file,
             line=error.place.line,
         )
+        found.more.append(failure)
     except SamplerError as error:
-        found.failure = Finding(
+        failure = Finding(
             quantity="chains",
             verdict="inconclusive",
             route="health",
             message=str(error),
             hint="Rescale the inputs, try another sampler, or ask for the exact route alone.",
         )
+        found.more.append(failure)
     return _report(case, settings, found)
 
 
@@ -133,8 +140,38 @@ def _with_model(
         if lacking and not set(target.names) <= set(given.values):
             raise unknown("variable, in draws,", lacking[0], trace.variables)
     found.exact = exact.run(found.subjects, target, case.log_evidence, streams[0])
+    if settings.evidence:  # a second sampler shares the budget
+        settings = replace(settings, false_alarm=settings.false_alarm / 2)
     if not settings.exact_only:
         found.look = _sample(found, target, derived, given, settings, streams[1])
+    _extras(case, found, target, settings, streams[2])
+
+
+def _extras(
+    case: Case, found: _Evidence, target: "Target", settings: Settings, rng: np.random.Generator
+) -> None:
+    """The checks that are run only when asked for."""
+    exact, look = found.exact, found.look
+    assert exact is not None
+    if settings.loo and case.leave_one_out:
+        from conjucheck.checks import loo
+
+        factors = [subject for subject in found.subjects if subject.role == "posterior"]
+        holds = all(exact.outcome(subject, subject.name) == "agrees" for subject in factors)
+        claim, entries = case.leave_one_out(), [subject.entry for subject in factors]
+        resolution = exact.resolution if holds else None
+        found.more.append(loo.by_bayes_rule(claim, entries, target, resolution, rng))
+        if look and not look.health.faults and set(target.names) <= set(look.draws.values):
+            finding, table = loo.beside_psis(claim, entries, target, look.draws, rng)
+            found.more.append(finding)
+            found.tables.append(table)
+    if settings.evidence and case.log_evidence is not None:
+        from conjucheck.checks import evidence
+
+        outcome = next(f.verdict for f in exact.findings if f.quantity == "log_evidence")
+        found.more.append(
+            evidence.against_smc(target, case.log_evidence, outcome, settings.false_alarm, rng)
+        )
 
 
 def _sample(
@@ -197,8 +234,7 @@ def _report(case: Case, settings: Settings, found: _Evidence) -> Report:
         chains = sampled.chains(look)
     elif exact:
         findings = _alone(exact, strict=settings.exact_only)
-    if found.failure:
-        findings.append(found.failure)
+    findings += found.more
     libraries = ("pymc", "pytensor", "nutpie") if case.model is not None else ()
     return Report.of(
         findings,
@@ -206,6 +242,7 @@ def _report(case: Case, settings: Settings, found: _Evidence) -> Report:
         description=case.description,
         resolution=resolution,
         chains=chains,
+        tables=tuple(found.tables),
         plots=plots.make(
             found.subjects, case.curve, look.draws if look and look.health.usable else None
         ),

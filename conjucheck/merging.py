@@ -1,10 +1,10 @@
 """Several reports as one."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from conjucheck.report import Report
-from conjucheck.results import Resolution
+from conjucheck.results import Resolution, Result
 
 
 def merged(reports: Sequence[Report], *, title: str | None = None) -> Report:
@@ -24,7 +24,22 @@ def merged(reports: Sequence[Report], *, title: str | None = None) -> Report:
         description=" ".join(dict.fromkeys(report.description for report in reports)).strip(),
         resolution=resolution,
         chains=min(sampled, key=lambda chains: chains.ess or 0, default=None),
+        tables=tuple(table for report in reports for table in report.tables),
         plots=tuple(plot for report in reports for plot in report.plots),
         settings={key: value for report in reports for key, value in report.settings.items()},
         versions={key: value for report in reports for key, value in report.versions.items()},
+    )
+
+
+def in_parts(reports: Sequence[Report], *, title: str) -> Report:
+    """The same, with each report kept as a part that has its own verdict, chains and figures."""
+    whole = merged(
+        [replace(r, findings=tuple(replace(f, part=r.title) for f in r.findings)) for r in reports]
+    )
+    parts = tuple(
+        Result(**vars(report) | {"findings": (), "settings": {}, "versions": {}})
+        for report in reports
+    )
+    return replace(
+        whole, title=title, description="", chains=None, plots=(), tables=(), parts=parts
     )

@@ -55,6 +55,7 @@ class Finding:
     hint: str | None = None  # the likely cause, or what to try
     blame: Blame | None = None
     variable: str | None = None  # the model's variable that the quantity describes
+    part: str | None = None  # the title of the part of the report that it belongs to
     file: str | None = None
     line: int | None = None
     rows: tuple[Row, ...] = ()
@@ -128,6 +129,8 @@ class Result:
     chains: Chains | None = None
     plots: tuple[Plot, ...] = ()
     tables: tuple[Table, ...] = ()
+    # Of a report over several problems. Their findings stand among the whole report's.
+    parts: tuple["Result", ...] = ()
     seed: int
     settings: dict[str, Any] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)

@@ -19,6 +19,8 @@ class Options(TypedDict, total=False):
     resolution: float | None
     sampler: str | None
     exact_only: bool
+    loo: bool
+    evidence: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +30,8 @@ class Settings:
     resolution: float
     sampler: str | None  # None: nutpie, and the slice sampler where NUTS cannot cope
     exact_only: bool
+    loo: bool
+    evidence: bool
 
     @classmethod
     def of(
@@ -39,10 +43,14 @@ class Settings:
         resolution: float | None = None,
         sampler: str | None = None,
         exact_only: bool = False,
+        loo: bool = False,
+        evidence: bool = False,
     ) -> "Settings":
         """Check the options and fill in defaults, which are looser for a `finished` trace."""
         if sampler is not None and str(sampler).lower() not in SAMPLERS:
             raise unknown("sampler", sampler, SAMPLERS)
+        if exact_only and evidence:
+            raise InputError("evidence runs a sampler, so it cannot go with exact_only.")
         if false_alarm is None:
             false_alarm = 1e-3 if finished else 1e-6
         if resolution is None:
@@ -53,6 +61,8 @@ class Settings:
             resolution=within("resolution", resolution, FINEST, 1.0),
             sampler=None if sampler is None else sampler.lower(),
             exact_only=bool(exact_only),
+            loo=bool(loo),
+            evidence=bool(evidence),
         )
 
 

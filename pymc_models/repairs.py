@@ -44,7 +44,7 @@ def mended(target: Target, points: Points) -> Iterator[tuple[str, Array]]:
             continue
         *others, last = source.owner.inputs
         for text, change in _SLIPS.get(getattr(source.owner.op, "name", ""), {}).items():
-            other = source.owner.op.make_node(*others, change(last)).outputs[1]
+            other = source.owner.op.make_node(*others, change(last.astype("float64"))).outputs[1]
             (logp,) = view.replace_rvs_by_values(
                 [pm.logp(other, view.rvs_to_values[source], warn_rvs=False)]
             )

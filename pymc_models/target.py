@@ -8,6 +8,7 @@ import numpy as np
 import pymc as pm
 from pymc.initial_point import make_initial_point_fn
 from pytensor.graph.traversal import ancestors
+from pytensor.tensor import TensorType
 
 from pymc_models.errors import InputError, first_line
 from pymc_models.inputs import Array
@@ -25,6 +26,11 @@ class Target:
     def __init__(self, model: pm.Model, keep: Iterable[str] = ()) -> None:
         if not isinstance(model, pm.Model):
             raise InputError(f"model must be a pymc.Model; got {type(model).__name__}.")
+        if other := [rv.name for rv in model.basic_RVs if not isinstance(rv.type, TensorType)]:
+            raise InputError(
+                f"model's {other[0]!r} is not a plain tensor. Write it with pymc's own "
+                "distributions and dims=, not with pymc.dims."
+            )
         self.model = model
         kept = [model[name] for name in keep if name in model.named_vars]
         needed = set(ancestors([*model.observed_RVs, *model.potentials, *kept]))

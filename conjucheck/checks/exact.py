@@ -195,14 +195,14 @@ class _Route:
         return None
 
     def _check(self, logq: LogDensity, points: Probes, entries: Sequence[Entry]) -> Identity:
-        first = probes.take(points.points, slice(2))
+        laws = [entry.at(probes.take(points.points, slice(2))) for entry in entries]
         return identity.check(
             self.density,
             logq,
             points,
             self.rng,
-            epsilon=self.density.epsilon,
-            conditioning=max(entry.at(first).conditioning for entry in entries),
+            epsilon=max(self.density.epsilon, *(law.epsilon for law in laws)),
+            conditioning=max(law.conditioning for law in laws),
             discrete=self.target.discrete,
         )
 
@@ -260,8 +260,15 @@ class _Route:
     ) -> str | None:
         if seen.holds:
             return None
-        if seen.support and not seen.spread > seen.resolution:
-            return "The supports differ."
+        if not seen.spread > seen.resolution:
+            far = "The claim is right near its centre and wrong far out: is there another mode?"
+            return (
+                "The supports differ."
+                if seen.support
+                else far
+                if seen.resolution < COARSEST
+                else None
+            )
         mended = partial(mending.suggest, self.target, self.density, logq, points, entry)
         return hints.small_error(seen.spread) or _attempt(mended)
 

@@ -14,7 +14,7 @@ import numpy as np
 from scipy import special, stats
 
 from analytic import Gaussian
-from conjucheck.arrays import Array, Shape
+from conjucheck.arrays import EPSILON, Array, Shape
 
 _SMALLEST = 1e-15  # tail probabilities are cut here, which keeps scores finite
 _FURTHEST = 7.0  # the largest score that is turned into a value through a quantile function
@@ -25,6 +25,7 @@ class Law(ABC):
 
     shape: Shape
     discrete = False
+    epsilon = EPSILON  # the rounding unit of its parameters
 
     @property
     def dimension(self) -> int:
@@ -78,6 +79,8 @@ class Elementwise(Law):
         self.frozen, self.shape = frozen, shape
         self.discrete = is_discrete(frozen)
         self.normal = frozen.dist.name == "norm"
+        if any(getattr(p, "dtype", 0) == np.float32 for p in (*frozen.args, *frozen.kwds.values())):
+            self.epsilon = float(np.finfo(np.float32).eps)
 
     @property
     def margins(self) -> "Elementwise":

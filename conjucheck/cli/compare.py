@@ -1,17 +1,45 @@
 """`conjucheck compare`."""
 
+from typing import Annotated
+
+from cyclopts import Parameter
+
 import conjucheck
 from conjucheck.cli.options import Judging
-from conjucheck.cli.output import Outcome, Output
+from conjucheck.cli.output import Flag, Outcome, Output
+from conjucheck.errors import InputError
 
 
 def compare(
-    example: str = "sinusoid", /, *, judging: Judging = Judging(), output: Output = Output()
-) -> Outcome:
+    example: str | None = None,
+    /,
+    *,
+    listing: Annotated[Flag, Parameter(name="--list")] = False,
+    every: Annotated[Flag, Parameter(name="--all")] = False,
+    loo: Flag = False,
+    evidence: Flag = False,
+    judging: Judging = Judging(),
+    output: Output = Output(),
+) -> Outcome | None:
     """Test a closed-form posterior against PyMC's MCMC.
 
     Args:
-        example: line, sinusoid, polynomial, correlated-prior, few-points, least-squares or
-            linear-gaussian.
+        example: A name from --list. Default: sinusoid.
+        listing: Print the examples.
+        every: One report over all the examples, under one false-alarm budget.
+        loo: Set exact leave-one-out densities beside ArviZ's PSIS-LOO.
+        evidence: Test the log evidence against PyMC's SMC estimate.
     """
-    return Outcome(lambda: conjucheck.compare_example(example, **judging.keywords()), output)
+    if listing:
+        from conjucheck.families import EXAMPLES
+
+        width = max(map(len, EXAMPLES))
+        print("\n".join(f"{name:{width}}  {each.title}" for name, each in EXAMPLES.items()))
+        return None
+    options = judging.keywords() | {"loo": loo, "evidence": evidence}
+    if every:
+        if example is not None or options.pop("draws") is not None:
+            raise InputError("--all runs every example, so it takes no example and no --trace.")
+        return Outcome(lambda: conjucheck.compare_all(**options), output)
+    named = () if example is None else (example,)
+    return Outcome(lambda: conjucheck.compare_example(*named, **options), output)

@@ -1,6 +1,6 @@
 """The figures of a report, each with a caption that says what to see."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,8 +33,8 @@ class _Words:
     alt: str
 
 
-def pictures(result: Result) -> list[Picture]:
-    """Each of the plots, and then the errors."""
+def pictures(result: Result, serials: Iterator[int]) -> list[Picture]:
+    """Each of the plots, and then the errors. `serials` keeps a page's ids apart."""
     done: list[Picture] = []
 
     def finish(title: str, axes: Axes, words: _Words) -> None:
@@ -43,7 +43,7 @@ def pictures(result: Result) -> list[Picture]:
         if axes.get_legend_handles_labels()[0]:
             figure.legend(loc="outside upper center", ncols=3)
         alt = wording.printable(f"{title}. {words.alt}")
-        element = svg.inline(figure, prefix=f"f{len(done) + 1}", alt=alt)
+        element = svg.inline(figure, prefix=f"f{next(serials)}", alt=alt)
         done.append(Picture(title, words.caption, element))
 
     with svg.style():

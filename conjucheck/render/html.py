@@ -1,5 +1,8 @@
 """A report as one HTML file that needs no network."""
 
+from functools import partial
+from itertools import count
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from conjucheck.render import counterexamples, figures, grids, tables, wording
@@ -18,7 +21,7 @@ def render(result: Result) -> str:
     )
     return environment.get_template("report.html").render(
         result=result,
-        pictures=figures.pictures(result),
+        draw=partial(figures.pictures, serials=count(1)),
         grids=grids,
         counterexamples=counterexamples,
         tables=tables,

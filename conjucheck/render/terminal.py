@@ -11,7 +11,7 @@ from rich.text import Text
 
 from conjucheck.render import counterexamples, grids, tables, wording
 from conjucheck.render.counterexamples import Block
-from conjucheck.results import Counterexample, Finding, Outcome, Result, Row
+from conjucheck.results import Counterexample, Finding, Outcome, Result, Row, Table
 
 _STYLES: dict[Outcome, str] = {
     "agrees": "bold green",
@@ -50,7 +50,10 @@ class _Page:
 
     def lines(self) -> list[Text]:
         failures = [self.finding(f) for f in wording.failures(self.result)]
-        blocks = [self.head(), *failures, self.table(), self.formulas(), *self.grids(), self.rest()]
+        tabled = map(self.grid, self.result.tables)
+        blocks = [self.head(), *failures, self.table(), self.formulas(), *tabled, self.rest()]
+        if self.result.parts and not self.verbose:
+            blocks = [self.head(), *failures, self.grid(wording.overview(self.result))]
         if self.verbose:
             blocks.append(self.provenance())
         lines = [line for block in map(list, blocks) if block for line in (Text(), *block)][1:]
@@ -180,10 +183,9 @@ class _Page:
         if any(row.rejected for rows in shown for row in rows):
             yield self.text("* rejected", "red")
 
-    def grids(self) -> Iterator[Iterator[Text]]:
-        for table in self.result.tables:
-            title = self.wrap(self.text(table.title, "bold"))
-            yield iter([*title, *map(self.text, grids.lines(table))])
+    def grid(self, table: Table) -> Iterator[Text]:
+        yield from self.wrap(self.text(table.title, "bold"))
+        yield from map(self.text, grids.lines(table))
 
     def rest(self) -> Iterator[Text]:
         """What passed, the chains, and what was skipped."""

@@ -1,9 +1,11 @@
 """The phrases, and the order of findings, that every format shares."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from conjucheck.render.numbers import exists, number, percent
-from conjucheck.results import Chains, Finding, Outcome, Resolution, Result, Route
+from conjucheck.results import Chains, Finding, Outcome, Resolution, Result, Route, Table
 
 ROUTES: dict[Route, str] = {
     "exact": "exact route",
@@ -42,18 +44,61 @@ def only_formulas(result: Result) -> bool:
     return {finding.route for finding in result.findings} == {"formula"}
 
 
+def parts(result: Result) -> list[Result]:
+    """Each part of the report, with its own findings."""
+    return [
+        replace(
+            p, findings=tuple(replace(f, part=None) for f in result.findings if f.part == p.title)
+        )
+        for p in result.parts
+    ]
+
+
+def overview(result: Result) -> Table:
+    """A line for each part."""
+    columns = {
+        "": "",
+        "verdict": "",
+        "mean (sd)": ".2g",
+        "sd": ".1%",
+        "exact (sd)": ".0e",
+        "ESS": ",.0f",
+    }
+    rows = tuple(
+        (
+            p.title,
+            p.verdict,
+            p.resolution.mean,
+            p.resolution.sd,
+            p.resolution.exact,
+            p.chains and p.chains.ess,
+        )
+        for p in result.parts
+    )
+    return Table(title="Verdicts and resolutions", columns=columns, rows=rows)
+
+
 def name(finding: Finding, result: Result) -> str:
+    """What to call a finding in its report."""
+    if finding.part is None:
+        return _name(finding, result.findings)
+    return (
+        f"{finding.part}: {_name(finding, [f for f in result.findings if f.part == finding.part])}"
+    )
+
+
+def _name(finding: Finding, among: Sequence[Finding]) -> str:
     """The quantity, and its variable where the report has that quantity of another too."""
     quantity, variable = finding.quantity, finding.variable
     if quantity == variable:
-        sampled = [f for f in result.findings if f.route == "statistical"]
+        sampled = [f for f in among if f.route == "statistical"]
         others = {f.quantity for f in sampled if f.variable == variable} - {quantity}
         # Where the mean and the spread have findings of their own, the quantiles are what is left.
         quantiles = finding.route == "statistical" and len(others) > 1
         return f"quantiles of {variable}" if quantiles else quantity
     if variable is None or variable in re.split(r"[\[\]() ,]", quantity):
         return quantity
-    owners = {f.variable for f in result.findings if f.quantity == quantity} - {None}
+    owners = {f.variable for f in among if f.quantity == quantity} - {None}
     return f"{quantity} of {variable}" if len(owners) > 1 else quantity
 
 

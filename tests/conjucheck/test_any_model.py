@@ -158,3 +158,19 @@ def test_a_discrete_unknown():
 def test_a_cycle_points_to_conditionals():
     with pytest.raises(conjucheck.InputError, match="as `conditionals`"):
         conjucheck.compare({"mu": mu_given, "tau": lambda mu: TAU}, model=normal_gamma())
+
+
+@pytest.mark.parametrize(("extra", "verdict"), [(0, "agrees"), (1e-3, "disagrees")])
+def test_rounding_inside_the_model_is_no_disagreement(extra, verdict):
+    with pm.Model() as model:
+        pm.Binomial("k", 10**7, pm.Beta("p", 0.5, 0.5), observed=0)
+    claim = {"p": stats.beta(0.5 + extra, 0.5 + 1e7)}
+    assert conjucheck.compare(claim, model=model, exact_only=True).verdict == verdict
+
+
+def test_a_claim_that_misses_a_mode_disagrees():
+    with pm.Model() as model:
+        pm.Normal("y", abs(pm.Normal("mu", 0, 3)), 0.1, observed=3.0)
+    precision = 100 + 1 / 9
+    claim = {"mu": stats.norm(300 / precision, precision**-0.5)}
+    assert "another mode" in hints(conjucheck.compare(claim, model=model, exact_only=True))

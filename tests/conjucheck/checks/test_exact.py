@@ -57,6 +57,7 @@ def test_a_right_predictive_is_not_blamed_for_a_wrong_posterior():
     report = exact(sinusoid().posterior["w"].scaled(25), predictive=sinusoid().predictive)
     assert failing(report) == {"S_N"}
     assert "25 times too large" in hints(report)
+    assert {f.quantity for f in report.findings if f.verdict == "agrees"} >= {"m_N", "sigma2_N"}
 
 
 def test_the_constant_is_a_finding_of_its_own():

@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from itertools import count
 from html.parser import HTMLParser
 
 import matplotlib
@@ -74,7 +75,7 @@ def test_missing_numbers_leave_a_page(hollow):
 
 
 def test_a_band_that_explodes_leaves_the_data_readable(agreeing):
-    band = figures.pictures(replace(agreeing, plots=agreeing.plots[:1], findings=()))[0]
+    band = figures.pictures(replace(agreeing, plots=agreeing.plots[:1], findings=()), count())[0]
     ticks = [float(tick) for tick in re.findall(r">−?([\d.]+)</text>", band.svg)]
     # The data lie within ±1, and the band reaches 1250.
     assert max(ticks) < 5
