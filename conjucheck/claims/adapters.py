@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from analytic import Gaussian, StudentT
+from analytic import Gaussian, MatrixGaussian, StudentT
 from conjucheck.arrays import Shape
 from conjucheck.claims import multivariate
 from conjucheck.claims.laws import Elementwise, Law, Normal
@@ -22,6 +22,8 @@ def as_law(name: str, claim: Any, shape: Shape | None, *, points: int | None = N
         return _sized(name, claim, shape)
     if isinstance(claim, Gaussian):
         return _normal(name, claim, shape)
+    if isinstance(claim, MatrixGaussian):
+        return _sized(name, Normal(claim.flattened(), claim.mean.shape), shape)
     if isinstance(claim, StudentT):
         return multivariate.StudentT(_normal(name, claim.core, shape), claim.dof)
     if hasattr(claim, "to_scipy"):

@@ -169,6 +169,26 @@ class Normal(Law):
         return self.gaussian.unwhiten(z * self._scale[..., None]).reshape(len(z), *self.shape)
 
 
+class Shifted(Law):
+    """A continuous law with no bounds, moved by `shift`: one vector, or one for each point."""
+
+    def __init__(self, law: Law, shift: Array) -> None:
+        self.law, self.shift, self.shape = law, shift, law.shape
+
+    @property
+    def conditioning(self) -> float:
+        return self.law.conditioning
+
+    def logpdf(self, x: Array) -> Array:
+        return self.law.logpdf(x - self.shift)
+
+    def scores(self, x: Array, rng: np.random.Generator) -> Array:
+        return self.law.scores(x - self.shift, rng)
+
+    def values(self, z: Array) -> Array:
+        return self.law.values(z) + self.shift
+
+
 class Stack(Law):
     """One law for each point. None stands where a claim gave no distribution."""
 

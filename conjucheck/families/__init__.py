@@ -1,10 +1,35 @@
 """One record for each conjugate family."""
 
 from conjucheck.errors import unknown
-from conjucheck.families import linear_gaussian, regression
+from conjucheck.families import (
+    beta_binomial,
+    dirichlet_multinomial,
+    gamma_exponential,
+    gamma_poisson,
+    linear_gaussian,
+    multi_output,
+    normal_gamma,
+    normal_mean,
+    normal_wishart,
+    regression,
+    unknown_noise,
+)
 from conjucheck.families.record import Example, Family
 
-FAMILIES: dict[str, Family] = {m.FAMILY.name: m.FAMILY for m in (regression, linear_gaussian)}
+_MODULES = (
+    regression,
+    unknown_noise,
+    multi_output,
+    linear_gaussian,
+    beta_binomial,
+    gamma_poisson,
+    gamma_exponential,
+    dirichlet_multinomial,
+    normal_mean,
+    normal_gamma,
+    normal_wishart,
+)
+FAMILIES: dict[str, Family] = {m.FAMILY.name: m.FAMILY for m in _MODULES}
 EXAMPLES: dict[str, Example] = {e.name: e for family in FAMILIES.values() for e in family.examples}
 DEFAULT_FAMILY = "regression"
 DEFAULT_EXAMPLE = "sinusoid"

@@ -20,6 +20,8 @@ FAMILY = Family(
         r"m_N = S_N (S_0^{-1} m_0 + \beta \Phi^T t)",
         r"\sigma_N^2(x) = \frac{1}{\beta} + \phi(x)^T S_N \phi(x)",
         r"p(t) = \mathcal{N}(t \mid \Phi m_0, \beta^{-1} I + \Phi S_0 \Phi^T)",
+        r"k(x, x') = \beta \phi(x)^T S_N \phi(x')",
+        r"\gamma = \beta \, \mathrm{tr}(\Phi S_N \Phi^T)",
     ),
     notation=(
         Notation("Phi", "Φ", "X", "Xᵀ (X is D × N)", sklearn="`X`"),

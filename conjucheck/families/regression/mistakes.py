@@ -5,6 +5,7 @@ from numpy.linalg import inv, slogdet, solve
 
 from conjucheck.arrays import Array
 from conjucheck.claims.symbols import Function, Mistake
+from conjucheck.families.regression import textbook
 
 _LOG_2PI = np.log(2 * np.pi)
 _BETA: dict[str, Function] = {
@@ -15,7 +16,7 @@ _BETA: dict[str, Function] = {
     "beta is inverted, as if it were the noise variance": lambda beta: 1 / beta,
     "beta is taken for the noise sd": lambda beta: beta**-2.0,
 }
-_S_0: dict[str, Function] = {
+PRIOR_SLIPS: dict[str, Function] = {
     "the prior precision is written as I": lambda M: np.eye(M),
     "S_0 stands for its inverse, or I / alpha for alpha I": lambda S_0: inv(S_0),
     "only the diagonal of S_0 is used": lambda S_0: np.diag(np.diag(S_0)),
@@ -28,7 +29,7 @@ def _reached(S_N: Array, Phi: Array) -> Array:
     return np.asarray(V @ inv(V.T @ inv(S_N) @ V) @ V.T)
 
 
-def _uncentred(Phi: Array, t: Array, phi: Array, m_0: Array, S_0: Array, beta: float) -> float:
+def uncentred(Phi: Array, t: Array, phi: Array, m_0: Array, S_0: Array, beta: float) -> float:
     centred = Phi - np.r_[0, Phi[:, 1:].mean(axis=0)]
     precision = inv(S_0) + beta * centred.T @ centred
     return float(phi @ solve(precision, solve(S_0, m_0) + beta * centred.T @ t))
@@ -37,6 +38,34 @@ def _uncentred(Phi: Array, t: Array, phi: Array, m_0: Array, S_0: Array, beta: f
 def _swapped_quadratic(log_evidence: float, m_N: Array, S_N: Array) -> float:
     return float(log_evidence + m_N @ (S_N - inv(S_N)) @ m_N / 2)
 
+
+def _log_normal(error: Array, variance: Array | float) -> Array:
+    return np.asarray(-(_LOG_2PI + np.log(variance) + error**2 / variance) / 2)
+
+
+# These two groups hold whether or not the noise is known.
+COVARIANCE_MISTAKES = (
+    Mistake("S_N", "the precision is returned as the covariance", lambda S_N_inv: S_N_inv),
+    Mistake("S_N", "the precision is inverted entry by entry", lambda S_N_inv: 1 / S_N_inv),
+    Mistake("S_N", "a reduced SVD drops the directions that the data do not reach", _reached),
+)
+EVIDENCE_MISTAKES = (
+    Mistake(
+        "log_evidence",
+        "the log determinant has the wrong sign",
+        lambda log_evidence, S_N: log_evidence - slogdet(S_N)[1],
+    ),
+    Mistake(
+        "log_evidence",
+        "M stands for N before ln(2 pi)",
+        lambda log_evidence, N, M: log_evidence + (N - M) / 2 * _LOG_2PI,
+    ),
+    Mistake(
+        "log_evidence",
+        "the prior's determinant, M/2 ln(alpha), is dropped",
+        lambda log_evidence, S_0: log_evidence + slogdet(S_0)[1] / 2,
+    ),
+)
 
 MISTAKES = (
     Mistake("phi_0", "phi_0 is 0; it must be 1 for w_0 to be the bias", lambda: 0.0),
@@ -58,7 +87,7 @@ MISTAKES = (
     *(
         Mistake(quantity, slip, formula, misread)
         for quantity in ("S_N_inv", "m_N")
-        for misread, slips in (("beta", _BETA), ("S_0", _S_0))
+        for misread, slips in (("beta", _BETA), ("S_0", PRIOR_SLIPS))
         for slip, formula in slips.items()
     ),
     Mistake("S_N_inv", "the prior precision is dropped", lambda beta, Phi: beta * Phi.T @ Phi),
@@ -87,9 +116,7 @@ MISTAKES = (
         "a bracket is misplaced, so beta multiplies the prior precision too",
         lambda S_0_inv, beta, Phi: beta * (S_0_inv + Phi.T @ Phi),
     ),
-    Mistake("S_N", "the precision is returned as the covariance", lambda S_N_inv: S_N_inv),
-    Mistake("S_N", "the precision is inverted entry by entry", lambda S_N_inv: 1 / S_N_inv),
-    Mistake("S_N", "a reduced SVD drops the directions that the data do not reach", _reached),
+    *COVARIANCE_MISTAKES,
     Mistake(
         "m_N",
         "the prior term S_0^-1 m_0 is dropped",
@@ -122,7 +149,7 @@ MISTAKES = (
     ),
     Mistake("m_N", "S_N^-1 stands for S_N", lambda S_N_inv: S_N_inv, misread="S_N"),
     Mistake(
-        "predictive_mean", "the inputs are centred in the fit and not in the prediction", _uncentred
+        "predictive_mean", "the inputs are centred in the fit and not in the prediction", uncentred
     ),
     Mistake(
         "predictive_mean",
@@ -147,25 +174,51 @@ MISTAKES = (
         "an outer product stands for the inner product",
         lambda phi, S_N, beta: 1 / beta + np.outer(phi, S_N @ phi),
     ),
-    Mistake(
-        "log_evidence",
-        "the log determinant has the wrong sign",
-        lambda log_evidence, S_N: log_evidence - slogdet(S_N)[1],
-    ),
-    Mistake(
-        "log_evidence",
-        "M stands for N before ln(2 pi)",
-        lambda log_evidence, N, M: log_evidence + (N - M) / 2 * _LOG_2PI,
-    ),
+    *EVIDENCE_MISTAKES,
     Mistake(
         "log_evidence",
         "M stands for N before ln(beta)",
         lambda log_evidence, N, M, beta: log_evidence + (M - N) / 2 * np.log(beta),
     ),
     Mistake("log_evidence", "S_N stands for its inverse in the quadratic", _swapped_quadratic),
+    Mistake("kernel", "beta is dropped, or taken to be 1", lambda kernel, beta: kernel / beta),
+    Mistake("kernel", "S_N^-1 stands for S_N", lambda S_N_inv: S_N_inv, misread="S_N"),
     Mistake(
-        "log_evidence",
-        "the prior's determinant, M/2 ln(alpha), is dropped",
-        lambda log_evidence, S_0: log_evidence + slogdet(S_0)[1] / 2,
+        "gamma",
+        "the eigenvalues are those of Phi^T Phi, without beta",
+        lambda S_0, Phi: textbook.gamma(S_0, 1.0, Phi),
+    ),
+    Mistake(
+        "gamma",
+        "alpha stands for lambda_i in the numerator, which gives M - gamma",
+        lambda gamma, M: M - gamma,
+    ),
+    Mistake(
+        "alpha_new",
+        "M stands for gamma, as it may only where N >> M",
+        lambda alpha_new, gamma, M: alpha_new * M / gamma,
+    ),
+    Mistake("alpha_new", "this is the variance, 1 / alpha", lambda alpha_new: 1 / alpha_new),
+    Mistake(
+        "beta_new", "N stands for N - gamma", lambda beta_new, gamma, N: beta_new * N / (N - gamma)
+    ),
+    Mistake("beta_new", "this is the variance, 1 / beta", lambda beta_new: 1 / beta_new),
+    Mistake(
+        "leverage", "beta is dropped, or taken to be 1", lambda leverage, beta: leverage / beta
+    ),
+    Mistake(
+        "log_loo",
+        "the point is not left out: this is its density under the fit to all the data",
+        lambda Phi, t, m_N, beta, leverage: _log_normal(t - Phi @ m_N, (1 + leverage) / beta),
+    ),
+    Mistake(
+        "log_loo",
+        "the residual is not divided by 1 - leverage",
+        lambda Phi, t, m_N, beta, leverage: _log_normal(t - Phi @ m_N, 1 / beta / (1 - leverage)),
+    ),
+    Mistake(
+        "log_loo",
+        "the variance is the noise's alone, not divided by 1 - leverage",
+        lambda Phi, t, m_N, beta, leverage: _log_normal((t - Phi @ m_N) / (1 - leverage), 1 / beta),
     ),
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from analytic import Gaussian, basis, least_squares, regression
+from analytic import Gaussian, basis, cross_validation, evidence, least_squares, regression
 from conjucheck.arrays import Array
 from conjucheck.claims.symbols import Prior, Symbol, Symbols, Undefined, quantity
 from conjucheck.families import awkward
@@ -87,6 +87,36 @@ SYMBOLS = Symbols(
         ),
         "log_marginal_likelihood",
     ),
+    quantity(
+        book.kernel,
+        lambda phi, Phi, _posterior, beta: regression.equivalent_kernel(
+            phi[None], Phi, _posterior, noise_precision=beta
+        )[0],
+        "equivalent_kernel",
+    ),
+    Symbol(
+        "eigenvalues",
+        "The M eigenvalues lambda_i of beta Phi^T Phi, rising (PRML 3.87)",
+        lambda Phi, beta: np.linalg.eigvalsh(beta * Phi.T @ Phi),
+        aliases=("lambdas", "lambda_i"),
+    ),
+    quantity(
+        book.gamma,
+        lambda Phi, _prior, beta: evidence.effective_parameters(
+            Phi, prior=_prior, noise_precision=beta
+        ),
+        "effective_parameters",
+    ),
+    quantity(book.alpha_new, book.alpha_new, "alpha_next", "alpha_update"),
+    quantity(book.beta_new, book.beta_new, "beta_next", "beta_update"),
+    Symbol(
+        "_loo",
+        value=lambda Phi, t, _prior, beta: cross_validation.leave_one_out(
+            Phi, t, prior=_prior, noise_precision=beta
+        ),
+    ),
+    quantity(book.leverage, lambda _loo: _loo.leverage, "hat_diagonal"),
+    quantity(book.log_loo, lambda _loo: _loo.log_density, "loo"),
 )
 
 

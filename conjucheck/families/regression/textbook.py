@@ -80,3 +80,35 @@ def log_evidence(m_N: Any, S_N: Any, m_0: Any, S_0: Any, beta: Any, Phi: Any, t:
     misfit = beta * np.sum((t - Phi @ m_N) ** 2) + (m_N - m_0) @ np.linalg.solve(S_0, m_N - m_0)
     shrinkage = np.linalg.slogdet(S_N)[1] - np.linalg.slogdet(S_0)[1]
     return (len(t) * np.log(beta / (2 * np.pi)) - misfit + shrinkage) / 2
+
+
+def kernel(phi: Any, S_N: Any, beta: Any, Phi: Any) -> Any:
+    """The equivalent kernel between the new input and each of the N points (PRML 3.62)."""
+    return beta * Phi @ S_N @ phi
+
+
+def gamma(S_0: Any, beta: Any, Phi: Any) -> Any:
+    """The effective number of parameters (PRML 3.91, for any Gaussian prior)."""
+    ratios = np.linalg.eigvals(beta * S_0 @ Phi.T @ Phi).real  # lambda_i / alpha
+    return np.sum(ratios / (1 + ratios))
+
+
+def alpha_new(gamma: Any, m_N: Any, m_0: Any) -> Any:
+    """The evidence's re-estimate of the prior precision alpha (PRML 3.92, about m_0)."""
+    return gamma / np.sum((m_N - m_0) ** 2)
+
+
+def beta_new(gamma: Any, m_N: Any, Phi: Any, t: Any, N: Any) -> Any:
+    """The evidence's re-estimate of the noise precision beta (PRML 3.95)."""
+    return (N - gamma) / np.sum((t - Phi @ m_N) ** 2)
+
+
+def leverage(S_N: Any, beta: Any, Phi: Any) -> Any:
+    """The N diagonal entries of the hat matrix, beta Phi S_N Phi^T."""
+    return beta * np.diag(Phi @ S_N @ Phi.T)
+
+
+def log_loo(leverage: Any, m_N: Any, beta: Any, Phi: Any, t: Any) -> Any:
+    """ln p(t_n | the other targets), for each of the N points."""
+    error, precision = (t - Phi @ m_N) / (1 - leverage), beta * (1 - leverage)
+    return (np.log(precision / (2 * np.pi)) - precision * error**2) / 2

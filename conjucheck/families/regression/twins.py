@@ -11,42 +11,55 @@ from conjucheck.case import Case
 from conjucheck.claims.symbols import Values
 
 
-def case(Phi: Array, t: Array, Phi_new: Array, prior: Gaussian | None, beta: float) -> Case:
-    """With no `prior`, the flat one."""
+def case(
+    Phi: Array,
+    t: Array,
+    Phi_new: Array,
+    prior: Gaussian | None,
+    beta: float | Array,
+    beta_new: Array | None = None,
+) -> Case:
+    """With no `prior`, the flat one. With a `beta` for each point, the new ones have `beta_new`."""
+    noise = {"noise_precision": beta, "Phi_new": Phi_new, "noise_precision_new": beta_new}
     if prior is None:
         posterior = regression.flat_posterior(Phi, t, noise_precision=beta)
-        model = pymc_models.regression.build_flat(Phi, t, noise_precision=beta, Phi_new=Phi_new)
+        model = pymc_models.regression.build_flat(Phi, t, **noise)
         evidence = None
     else:
         posterior = regression.posterior(Phi, t, prior=prior, noise_precision=beta)
         evidence = regression.log_evidence(Phi, t, prior=prior, noise_precision=beta)
         model = pymc_models.regression.build(
-            Phi,
-            t,
-            prior_mean=prior.mean,
-            prior_covariance=prior.covariance,
-            noise_precision=beta,
-            Phi_new=Phi_new,
+            Phi, t, prior_mean=prior.mean, prior_covariance=prior.covariance, **noise
         )
+    new = regression.predictive(
+        Phi_new, posterior, noise_precision=beta if beta_new is None else beta_new
+    )
     return Case(
         model=model,
         posterior={"w": posterior},
-        predictive={"t_new": regression.predictive(Phi_new, posterior, noise_precision=beta)},
+        predictive={"t_new": new},
         log_evidence=evidence,
         symbols={} if prior else {"w": ("w_ML", "S_N")},
     )
 
 
+def claimed_weights(v: Values, mean: Array | None = None) -> Gaussian:
+    """N(m_N, S_N), by its precision where only that is claimed."""
+    mean = v["m_N"] if mean is None else mean
+    if _by_precision(v):
+        return Gaussian.from_precision(mean=mean, precision=v["S_N_inv"])
+    return Gaussian(mean=mean, covariance=v["S_N"])
+
+
+def _by_precision(v: Values) -> bool:
+    return "S_N_inv" in v.claimed and "S_N" not in v.claimed
+
+
 def cases(v: Values) -> tuple[Case, ...]:
     problem = (v["Phi"], v["t"], v["phi"][None])
-    inverse = "S_N_inv" in v.claimed and "S_N" not in v.claimed
     main = replace(
         case(*problem, v["_prior"], v["beta"]),
-        posterior={
-            "w": Gaussian.from_precision(mean=v["m_N"], precision=v["S_N_inv"])
-            if inverse
-            else Gaussian(mean=v["m_N"], covariance=v["S_N"])
-        },
+        posterior={"w": claimed_weights(v)},
         predictive={
             "t_new": Predictive(
                 mean=np.atleast_1d(v["predictive_mean"]),
@@ -55,7 +68,7 @@ def cases(v: Values) -> tuple[Case, ...]:
             )
         },
         log_evidence=float(v["log_evidence"]),
-        symbols={"w": ("m_N", "S_N_inv" if inverse else "S_N")},
+        symbols={"w": ("m_N", "S_N_inv" if _by_precision(v) else "S_N")},
     )
     if "w_ML" not in v.claimed:
         return (main,)
