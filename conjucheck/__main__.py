@@ -1,3 +1,3 @@
-from conjucheck.cli import main
+from conjucheck.cli import run
 
-raise SystemExit(main())
+run()

@@ -38,6 +38,7 @@ class LogDensity:
         view = target.view(transformed=False)
         self._values = view.value_vars
         self._logp = log_density(view)
+        self._gradients: dict[str, Batched] = {}
 
     @cached_property
     def epsilon(self) -> float:
@@ -50,23 +51,23 @@ class LogDensity:
         return float(np.finfo(np.float32 if single else np.float64).eps)
 
     def __call__(self, points: Points) -> Array:
-        return self._at(self._density, points)[0]
+        return self._at(self._density, points)
 
-    def gradient(self, points: Points) -> Points:
-        return dict(zip(self.names, self._at(self._gradient, points), strict=True))
+    def gradient(self, name: str, points: Points) -> Array:
+        """With respect to one variable."""
+        if name not in self._gradients:
+            value = self._values[self.names.index(name)]
+            slope = pytensor.grad(self._logp, value, disconnected_inputs="ignore")
+            self._gradients[name] = batched(self._values, [slope])
+        return self._at(self._gradients[name], points)
 
-    def _at(self, function: Batched, points: Points) -> list[Array]:
+    def _at(self, function: Batched, points: Points) -> Array:
         arrays = [points[name] for name in self.names]
-        return [result.astype(float) for result in function(arrays, len(arrays[0]))]
+        return function(arrays, len(arrays[0]))[0].astype(float)
 
     @cached_property
     def _density(self) -> Batched:
-        return batched(self._values, [self._logp])
-
-    @cached_property
-    def _gradient(self) -> Batched:
-        gradients = pytensor.grad(self._logp, self._values, disconnected_inputs="ignore")
-        return batched(self._values, gradients)
+        return batched(self._values, [self._logp], rewrite=True)
 
 
 def _exact_in_single(var: pt.TensorVariable) -> bool:
@@ -82,4 +83,4 @@ def pointwise(target: Target, observed: str, points: Points, rows: NDArray[np.in
     (terms,) = view.logp([target.model[observed]], sum=False)
     chosen = terms[rows].reshape((len(rows), -1)).sum(axis=1)
     arrays = [points[name] for name in target.names]
-    return batched(view.value_vars, [chosen])(arrays, len(arrays[0]))[0].astype(float)
+    return batched(view.value_vars, [chosen], rewrite=True)(arrays, len(arrays[0]))[0].astype(float)

@@ -84,7 +84,7 @@ class Kernel:
         if any(self._view.rvs_to_transforms[rv] for rv in self._view.free_RVs):
             view = self._view
             self._back = self._back or batched(
-                view.value_vars, view.replace_rvs_by_values(view.free_RVs)
+                view.value_vars, view.replace_rvs_by_values(view.free_RVs), rewrite=True
             )
             parts = self._back(parts, len(flat))
         return {name: part.astype(float) for name, part in zip(self.names, parts, strict=True)}

@@ -32,6 +32,7 @@ class Target:
                 "distributions and dims=, not with pymc.dims."
             )
         self.model = model
+        self._starts: dict[bool, Points] = {}
         kept = [model[name] for name in keep if name in model.named_vars]
         needed = set(ancestors([*model.observed_RVs, *model.potentials, *kept]))
         self.free = [rv for rv in model.free_RVs if rv in needed]
@@ -71,14 +72,17 @@ class Target:
         view.potentials.extend(source.potentials)
         return view
 
-    def start(self, *, transformed: bool, seed: int = 0) -> Points:
+    def start(self, *, transformed: bool) -> Points:
         """The model's own initial point."""
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                point = make_initial_point_fn(model=self.view(transformed=transformed))(seed)
-        except Exception as error:
-            raise InputError(f"model has no initial point: {first_line(error)}") from error
-        return {name: np.asarray(value) for name, value in point.items()}
+        transformed &= any(self.model.rvs_to_transforms[rv] for rv in self.free)
+        if transformed not in self._starts:
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    point = make_initial_point_fn(model=self.view(transformed=transformed))(0)
+            except Exception as error:
+                raise InputError(f"model has no initial point: {first_line(error)}") from error
+            self._starts[transformed] = {name: np.asarray(value) for name, value in point.items()}
+        return self._starts[transformed]
 
     @cached_property
     def shapes(self) -> dict[str, tuple[int, ...]]:

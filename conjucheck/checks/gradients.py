@@ -13,7 +13,7 @@ import numpy as np
 from analytic import Gaussian
 from conjucheck.arrays import EPSILON, Array, Points, Shape
 
-type Gradient = Callable[[Points], Points]
+type Gradient = Callable[[str, Points], Array]
 
 _SPARE_POINTS = 20
 _LINEAR = 1e-4  # the largest relative misfit that can be rounding
@@ -89,7 +89,7 @@ def posterior(
 ) -> Fit | None:
     """None where the model's posterior is no proper Gaussian."""
     x = claim.unwhiten(rng.standard_normal((2 * claim.size + _SPARE_POINTS, claim.size)))
-    slopes = gradient({name: x.reshape(len(x), *shape)})[name]
+    slopes = gradient(name, {name: x.reshape(len(x), *shape)})
     line = _regress(claim.whiten(x), _whitened(claim, slopes))
     if line is None or (root := _root_of_inverse(-line[1])) is None:
         return None
@@ -111,7 +111,7 @@ def predictive(
     w = weights.claim.unwhiten(weights.shift + z[:, :M] @ weights.root.T)
     values = (w, claim.unwhiten(z[:, M:]))
     points = {n: v.reshape(len(z), *s) for n, v, s in zip(names, values, shapes, strict=True)}
-    line = _regress(z, _whitened(claim, gradient(points)[names[1]]))
+    line = _regress(z, _whitened(claim, gradient(names[1], points)))
     if line is None or (noise := _root_of_inverse(-line[1][:, M:])) is None:
         return None
     intercept, coupling = (noise @ (noise.T @ part) for part in (line[0], line[1][:, :M]))

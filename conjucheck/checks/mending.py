@@ -63,9 +63,9 @@ def _in_the_claim(
         yield from _parameters(law.frozen, x.ravel(), gap, limit, where)
     elif isinstance(law, Normal) and entry.parents:
 
-        def gradient(varied: Points) -> Points:
+        def gradient(name: str, varied: Points) -> Array:
             count = len(varied[entry.name])
-            return density.gradient(probes.take(points, np.zeros(count, dtype=int)) | varied)
+            return density.gradient(name, probes.take(points, np.zeros(count, dtype=int)) | varied)
 
         claim = law.at_first_point()
         fit = gradients.posterior(

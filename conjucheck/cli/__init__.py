@@ -1,5 +1,6 @@
 """The `conjucheck` command. Nothing heavy is imported until a subcommand runs."""
 
+import gc
 import shlex
 import sys
 from collections.abc import Sequence
@@ -22,6 +23,15 @@ app = App(
 app.command(compare)
 app.command(check)
 app.command(calibrate)
+
+
+def run() -> None:
+    """The command as a process of its own."""
+    # Importing PyMC makes millions of objects that stay, and each full collection walks them all.
+    gc.set_threshold(200_000, 50, 100)
+    status = main()
+    gc.freeze()  # as does the interpreter on its way out
+    raise SystemExit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

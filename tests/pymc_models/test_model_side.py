@@ -30,7 +30,7 @@ def test_the_density_has_no_jacobian_and_leaves_out_predictions():
     assert density({"tau": tau})[:2] == pytest.approx(expected, rel=1e-13)
     assert not np.isfinite(density({"tau": tau})[2])
     slope = (1 + len(Y) / 2) / tau[:2] - 3 - np.sum((Y - 0.5) ** 2) / 2
-    assert density.gradient({"tau": tau[:2]})["tau"] == pytest.approx(slope, rel=1e-13)
+    assert density.gradient("tau", {"tau": tau[:2]}) == pytest.approx(slope, rel=1e-13)
 
 
 def test_each_forward_draw_follows_its_own_parameters():
