@@ -48,12 +48,6 @@ class _Value:
         self._hold(**checked)
 
 
-def _positive_definite(name: str, value: Parameter, size: int | None = None) -> Array:
-    matrix = validate.finite(name, value)
-    matrix = validate.square(name, matrix, size or max(len(np.atleast_1d(matrix)), 1))
-    return cholesky.factorise(name, matrix, is_covariance=False)[0]
-
-
 def _concentration(value: Parameter) -> Array:
     alpha = validate.all_positive("concentration", validate.vector("concentration", value))
     if len(alpha) < 2:
@@ -133,7 +127,9 @@ class Wishart(_Value):
     scale_matrix: Parameter
 
     def __post_init__(self) -> None:
-        W = _positive_definite("scale_matrix", self.scale_matrix)
+        W = validate.finite("scale_matrix", self.scale_matrix)
+        W = validate.square("scale_matrix", W, max(len(np.atleast_1d(W)), 1))
+        W, _ = cholesky.factorise("scale_matrix", W, is_covariance=False)
         self._hold(dof=validate.wishart_dof(self.dof, len(W)), scale_matrix=W)
 
     @property
@@ -159,43 +155,6 @@ class Normal(_Value):
     def to_scipy(self) -> Any:
         """A frozen `scipy.stats.norm`, whose scale is the root of the variance."""
         return _stats().norm(self.mean, np.sqrt(self.variance))
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class StudentT(_Value):
-    """`location` plus `scale` times a standard t. PRML's lambda in (2.159) is 1 / scale^2."""
-
-    dof: Parameter
-    location: Parameter
-    scale: Parameter
-
-    def __post_init__(self) -> None:
-        self._hold_elementwise("dof", "scale", location=validate.finite("location", self.location))
-
-    def to_scipy(self) -> Any:
-        """A frozen `scipy.stats.t`."""
-        return _stats().t(self.dof, self.location, self.scale)
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class MultivariateStudentT(_Value):
-    """St(x | mu, Lambda, nu) (2.162), where `scale_matrix` is Lambda^-1.
-
-    For nu > 2 the covariance is nu / (nu - 2) times the scale matrix.
-    """
-
-    dof: float
-    location: Parameter
-    scale_matrix: Parameter
-
-    def __post_init__(self) -> None:
-        mu = validate.vector("location", self.location)
-        scale = _positive_definite("scale_matrix", self.scale_matrix, len(mu))
-        self._hold(dof=validate.positive("dof", self.dof), location=mu, scale_matrix=scale)
-
-    def to_scipy(self) -> Any:
-        """A frozen `scipy.stats.multivariate_t`."""
-        return _stats().multivariate_t(self.location, self.scale_matrix, df=self.dof)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -248,6 +207,12 @@ class Lomax(_Value):
 
     def __post_init__(self) -> None:
         self._hold_elementwise("shape", "scale")
+
+    @property
+    def mean(self) -> Parameter:
+        """scale / (shape - 1), and infinite for shape <= 1."""
+        with np.errstate(divide="ignore"):
+            return self.scale / np.maximum(self.shape - 1, 0)
 
     def to_scipy(self) -> Any:
         """A frozen `scipy.stats.lomax`."""

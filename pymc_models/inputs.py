@@ -35,6 +35,21 @@ def positive(name: str, value: ArrayLike, *shape: int | None) -> Array:
     return result
 
 
+def non_negative(name: str, value: ArrayLike, *shape: int | None) -> Array:
+    result = array(name, value, *shape)
+    if (result < 0).any():
+        raise InputError(f"{name} must be at least 0; got {result.min()}.")
+    return result
+
+
+def counts(name: str, value: ArrayLike, *shape: int | None) -> Array:
+    """Whole numbers, left as floats: `pm.Data` would wrap integers to 32 bits."""
+    result = non_negative(name, value, *shape)
+    if (bad := (result != np.floor(result)) | (result > 2**53)).any():
+        raise InputError(f"{name} must hold whole numbers up to 2^53; got {result[bad][0]}.")
+    return result
+
+
 def cholesky(name: str, value: ArrayLike, size: int) -> Array:
     """The lower factor of a symmetric positive definite matrix."""
     matrix = array(name, value, size, size)

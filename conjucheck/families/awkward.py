@@ -49,3 +49,28 @@ def regressions(prior: Prior, rng: np.random.Generator) -> Iterator[dict[str, An
                 problem["alpha"] = positive(rng, 0.1, 8)
             problem["S_0"] = np.eye(M) / problem["alpha"] if prior.isotropic else covariance(rng, M)
             yield problem
+
+
+def sample_sizes() -> list[int]:
+    """N for each problem of a family whose data is a plain sample. One point hides a sum."""
+    return [N for N in (2, 3, 5, 9, 30) for _ in range(REPEATS)]
+
+
+def gamma_prior(rng: np.random.Generator) -> dict[str, Any]:
+    """A shape a_0 and a rate b_0, which differ, so that they cannot be exchanged unseen."""
+    while True:
+        a_0, b_0 = positive(rng, 1.5, 8), positive(rng, 0.2, 6)
+        if not 0.7 < a_0 / b_0 < 1.4:
+            return {"a_0": a_0, "b_0": b_0}
+
+
+def shapes(*pairs: tuple[int, int]) -> list[tuple[int, int]]:
+    """The sizes of each problem, from one pair for each kind."""
+    return [pair for pair in pairs for _ in range(REPEATS)]
+
+
+def sample(rng: np.random.Generator, mu_0: Any, N: int) -> dict[str, Any]:
+    """N points `y` and one more, `y_new`, which lie well away from the prior mean."""
+    shape = np.shape(mu_0)
+    y = np.round(mu_0 + 2 * vector(rng, 1, *shape) + rng.normal(0, 1.5, (N + 1, *shape)), 1)
+    return {"N": N, "y": y[:N], "y_new": y[N], "mu_0": mu_0}
