@@ -22,7 +22,8 @@ def log_poisson(count: ArrayLike, mean: ArrayLike) -> Array:
     plain = special.xlogy(k, m) - m - special.gammaln(k + 1)
     peak = -np.log(2 * np.pi * k) / 2 - np.polyval(_STIRLING[::-1], k**-2) / k
     log_ratio = np.where(m > k / 2, np.log1p((m - k) / k), np.log(m / k))
-    return np.where(k < _LARGE, plain, peak + (k * log_ratio - (m - k)))
+    result: Array = np.where(k < _LARGE, plain, peak + (k * log_ratio - (m - k)))
+    return result
 
 
 def log_gamma(x: ArrayLike, shape: ArrayLike, rate: ArrayLike) -> Array:
