@@ -21,7 +21,7 @@ from analytic.errors import InputError
 from analytic.gaussian import LOG_2PI, Gaussian
 from analytic.numerics import double_double as dd
 from analytic.numerics import solver
-from analytic.numerics.leverage import leverages_and_residuals, whitened
+from analytic.numerics.leverage import leverages_and_residuals, over_leverages, whitened
 from analytic.numerics.rows import Rows
 from analytic.student_t import log_mixture
 
@@ -80,22 +80,31 @@ def leave_one_out(
     """
     data = _data(Phi, t, Phi_low, prior, noise_precision)
     fit = _fit(data, prior)
-    h, r = leverages_and_residuals(data, fit.estimate)
-    beta, left = np.ravel(data.precision), np.maximum(1 - h, _LEAST_SHARE)
-    error, variance = r / left, 1 / (beta * left)
-    shape, rate = fit.shape - 1 / 2, fit.rate - beta * r * error / 2
-    mean = data.target.high[:, 0] - error
-    for n in np.flatnonzero((left == _LEAST_SHARE) | ~_is_safe(fit, shape, rate)):
-        part = _refitted(data, prior, np.array([n]), f"point {n}")
-        mean[n], error[n] = part.mean[0], part.error[0]
-        variance[n], rate[n] = part.variance[0], part.rate
-    log_density, scale = _margins(error, variance, shape, rate)
+    N, shape = len(data.target.high), fit.shape - 1 / 2
+    leverage, mean, log_density, scale = np.empty((4, N))
+    safe = np.zeros(N, dtype=bool)
+
+    @np.errstate(invalid="ignore", divide="ignore")  # such points are not safe
+    def downdate(rows: Rows, h: Array, r: Array) -> None:
+        n, beta, left = rows.span, np.ravel(rows.precision), 1 - h
+        error = r / left
+        rate = fit.rate if shape == math.inf else fit.rate - beta / 2 * r * error
+        leverage[n], mean[n] = h, rows.target.high[:, 0] - error
+        if shape > 0:
+            log_density[n], scale[n] = _margins(error, 1 / (beta * left), shape, rate)
+            safe[n] = (left >= _LEAST_SHARE) & (rate >= _LEAST_SHARE * fit.rate)
+
+    over_leverages(downdate, data, fit.estimate)
+    for n in np.argwhere(~safe):
+        part = _refitted(data, prior, n, f"point {n[0]}")
+        mean[n] = part.mean
+        log_density[n], scale[n] = _margins(part.error, part.variance, shape, part.rate)
     return CrossValidation(
         log_density=log_density,
         mean=mean,
         scale=scale,
-        dof=np.full(len(h), 2 * shape),
-        leverage=h,
+        dof=np.broadcast_to(2 * shape, N),
+        leverage=leverage,
         fold_log_density=log_density,
     )
 
@@ -168,10 +177,6 @@ def _fit(data: Rows, prior: Prior) -> _Fit:
     return _Fit(posterior.weights.estimate, posterior.shape, posterior.rate)
 
 
-def _is_safe(fit: _Fit, shape: float, rate: Array | float) -> Any:
-    return (shape > 0) & (rate >= _LEAST_SHARE * fit.rate)
-
-
 def _downdated(rows: Rows, residuals: Array, fit: _Fit) -> _HeldOut | None:
     """The fold taken out of the fit, or None if that would lose too many digits."""
     Z, root = whitened(rows, fit.estimate.factor), np.sqrt(np.ravel(rows.precision))
@@ -188,7 +193,7 @@ def _downdated(rows: Rows, residuals: Array, fit: _Fit) -> _HeldOut | None:
     error = r + B @ (r @ B / left)  # by the Woodbury identity (C.7)
     squares = float(r @ error)
     shape, rate = fit.shape - len(r) / 2, fit.rate - squares / 2
-    if not _is_safe(fit, shape, rate):
+    if shape <= 0 or rate < _LEAST_SHARE * fit.rate:
         return None
     variance = (1 + np.square(B) @ (1 / left)) / root**2
     peak = rows.log_normaliser() + float(np.log(left).sum()) / 2

@@ -27,13 +27,14 @@ class Rows(NamedTuple):
     design: Pair  # (N, M)
     target: Pair  # (N, P), a column for each output
     precision: float | Array = 1.0  # one number, or (N, 1)
+    span: slice | NDArray[np.intp] | None = None  # where `take` found them
 
     def blocks(self, entries: int = _BLOCK_ENTRIES) -> list["Rows"]:
         """Views of consecutive rows, each tall enough for its M x M summary to be much smaller."""
         N, M = self.design.high.shape
         height = max(entries // M, 8 * M)
         if height >= N:
-            return [self] if N else []
+            return [self._replace(span=slice(N))] if N else []
         return [self.take(slice(start, start + height)) for start in range(0, N, height)]
 
     def sum_of_squares(self, w: Pair) -> float:
@@ -57,7 +58,7 @@ class Rows(NamedTuple):
         precision = self.precision
         if isinstance(precision, np.ndarray):
             precision = precision[span]
-        return Rows(self.design.map(take), self.target.map(take), precision)
+        return Rows(self.design.map(take), self.target.map(take), precision, span)
 
 
 def descent(groups: Sequence[Rows], w: Pair) -> Pair:

@@ -32,7 +32,7 @@ def test_the_maximum_is_bayesian_ridges(N, M):
 @pytest.mark.parametrize(
     ("problem", "held"),
     [
-        (polynomial(400), {}),
+        (polynomial(100, degree=7), {}),
         (generic(N=9), {"noise_precision": 11.1}),
         (generic(N=9), {"prior_precision": 0.005}),
         (generic(N=4, M=9), {"noise_precision": 11.1}),

@@ -40,8 +40,12 @@ def leave_one_out():
     for M in (5, 20, 50):
         data = random(100_000, M)
         for family, options in ((regression, known(M)), (unknown_noise, {"prior": "reference"})):
-            fit = best(partial(family.posterior, *data, **options))
-            loo = best(partial(cross_validation.leave_one_out, *data, **options))
+            calls = [
+                partial(f, *data, **options)
+                for f in (family.posterior, cross_validation.leave_one_out)
+            ]
+            # In turn, so that a busy spell slows both alike.
+            fit, loo = np.min([[timeit.timeit(f, number=1) for f in calls] for _ in range(40)], 0)
             print(
                 f"{family.__name__}, 100,000 x {M}: fit {fit * 1e3:.3g} ms, "
                 f"leave-one-out {loo * 1e3:.3g} ms, {loo / fit:.1f} fits"
