@@ -9,6 +9,7 @@ from conjucheck.families.regression.mistakes import (
     COVARIANCE_MISTAKES,
     EVIDENCE_MISTAKES,
     PRIOR_SLIPS,
+    uncentred,
 )
 
 _AS_SCALE = "the rate b_N is taken for a scale"
@@ -35,7 +36,22 @@ MISTAKES = (
         "a noise precision multiplies Phi^T Phi, as it does only where the noise is known",
         lambda S_0_inv, Phi, a_0, b_0: S_0_inv + a_0 / b_0 * Phi.T @ Phi,
     ),
+    Mistake(
+        "S_N_inv",
+        "an inner product phi^T phi stands for the outer product phi phi^T",
+        lambda S_0_inv, Phi: S_0_inv + np.sum(Phi**2),
+    ),
+    Mistake(
+        "S_N_inv",
+        "x_N stands for x_n inside the sum, so the last point is used N times",
+        lambda S_0_inv, Phi, N: S_0_inv + N * np.outer(Phi[-1], Phi[-1]),
+    ),
     *COVARIANCE_MISTAKES,
+    Mistake(
+        "m_N",
+        "m_0 is dropped from the prior term, which leaves a matrix",
+        lambda S_N, S_0_inv, Phi, t: S_N @ (S_0_inv + Phi.T @ t),
+    ),
     Mistake("m_N", "the prior term S_0^-1 m_0 is dropped", lambda S_N, Phi, t: S_N @ Phi.T @ t),
     Mistake(
         "m_N",
@@ -73,6 +89,11 @@ MISTAKES = (
     Mistake("w_scale2", "the factor b_N / a_N is missing", lambda S_N: S_N),
     Mistake("w_scale2", _AS_SCALE, lambda a_N, b_N, S_N: S_N / (a_N * b_N)),
     Mistake("w_scale2", _VARIANCE, lambda a_N, b_N, S_N: b_N / (a_N - 1) * S_N),
+    Mistake(
+        "predictive_mean",
+        "the inputs are centred in the fit and not in the prediction",
+        lambda Phi, t, phi, m_0, S_0: uncentred(Phi, t, phi, m_0, S_0, 1.0),
+    ),
     Mistake("predictive_scale2", _SCALE, lambda predictive_scale2: predictive_scale2**0.5),
     Mistake(
         "predictive_scale2",

@@ -1,15 +1,24 @@
 """The closed forms beside their PyMC twins, claimed so that Bayes' rule tests every one."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import linalg
 
 import pymc_models
-from analytic import Gamma, Gaussian, NormalGamma, StudentT, regression, unknown_noise
+from analytic import (
+    Gamma,
+    Gaussian,
+    NormalGamma,
+    StudentT,
+    cross_validation,
+    regression,
+    unknown_noise,
+)
 from conjucheck.arrays import Array
-from conjucheck.case import Case
+from conjucheck.case import Case, LeaveOneOut
 from conjucheck.claims.symbols import Values
 from conjucheck.families.regression.twins import claimed_weights
 
@@ -39,7 +48,17 @@ def case(Phi: Array, t: Array, Phi_new: Array, prior: unknown_noise.Prior) -> Ca
         predictive={"t_new": unknown_noise.joint_predictive(Phi_new, posterior)},
         updated={"t_new": _updated(posterior, Phi_new)},
         log_evidence=evidence,
+        leave_one_out=partial(_leave_one_out, Phi, t, prior),
     )
+
+
+def _leave_one_out(Phi: Array, t: Array, prior: unknown_noise.Prior) -> LeaveOneOut:
+    def without(n: int) -> dict[str, Any]:
+        rest = np.delete(Phi, n, axis=0), np.delete(t, n)
+        return factors(unknown_noise.posterior(*rest, prior=prior))
+
+    exact = cross_validation.leave_one_out(Phi, t, prior=prior)
+    return LeaveOneOut(observed="t", log_density=exact.log_density, without=without)
 
 
 def factors(posterior: NormalGamma) -> dict[str, Any]:
