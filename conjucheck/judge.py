@@ -6,6 +6,7 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from conjucheck import verdict
 from conjucheck.arrays import Shape
@@ -40,6 +41,12 @@ class _Evidence:
 
 
 def judge(case: Case, settings: Settings, draws: Any = None) -> Report:
+    # The chains take the cores. BLAS's own threads only slow small matrices, and change digits.
+    with threadpool_limits(1, user_api="blas"):
+        return _judge(case, settings, draws)
+
+
+def _judge(case: Case, settings: Settings, draws: Any) -> Report:
     trace = None if draws is None else Trace.of(draws)
     if case.model is None:
         if trace is None:

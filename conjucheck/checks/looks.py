@@ -19,7 +19,8 @@ MOST_RUNS = 5
 MOST_DRAWS = 100_000  # in each chain, or four times the first run's if that is more
 MOST_VALUES = 60_000_000  # draws times coordinates, in one run
 _CHAINS = 4
-_NUTS_EFFICIENCY = 0.7  # the draws needed are those of independent ones, divided by this
+# What a draw of NUTS is worth, roughly. Only in several dimensions are its means antithetic.
+_EFFICIENCY, _EFFICIENCY_IN_FEW, _FEW = 0.7, 0.35, 4
 _PILOT = 2_000
 
 # (method, draws in each chain, seed, target acceptance) -> draws
@@ -101,8 +102,8 @@ def sequential(
     """
     level = settings.false_alarm if decided else retest_level(settings.false_alarm)
     size = sum(prod(subject.entry.shape) for subject in subjects)
-    first = budget.draws_needed(settings.resolution, level, size) / _NUTS_EFFICIENCY / _CHAINS
-    first = max(first, 1000)
+    first = budget.draws_needed(settings.resolution, level, size) / _CHAINS
+    first = max(first / (_EFFICIENCY_IN_FEW if 0 < width <= _FEW else _EFFICIENCY), 1000)
     limit = min(max(MOST_DRAWS, 4 * first), max(MOST_VALUES / _CHAINS / max(size, width), 1000))
     method, accept = settings.sampler or first_method, 0.8
     # PyMC's own samplers are slow, and their efficiency is anyone's guess.

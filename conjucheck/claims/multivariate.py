@@ -123,7 +123,6 @@ class Wishart(Law):
     def __init__(self, dof: float, scale: Array, *, inverse: bool = False) -> None:
         self.dof, self.scale, self.inverse, self.shape = dof, scale, inverse, scale.shape
         self._factor = np.linalg.cholesky(np.linalg.inv(scale) if inverse else scale)
-        self._diagonal = stats.chi(dof - np.arange(len(scale)))
         self._below = np.tril_indices(len(scale), -1)
 
     @property
@@ -133,6 +132,10 @@ class Wishart(Law):
     @property
     def conditioning(self) -> float:
         return float(np.linalg.cond(self._factor / np.diag(self._factor)[:, None]) ** 2)
+
+    @cached_property
+    def _diagonal(self) -> Any:
+        return stats.chi(self.dof - np.arange(len(self.scale)))
 
     def _valid(self, x: Array) -> tuple[Array, Any]:
         """`x` with the identity in place of each matrix outside the support, and the mask."""
@@ -146,8 +149,13 @@ class Wishart(Law):
 
     def logpdf(self, x: Array) -> Array:
         x, inside = self._valid(x)
-        frozen = (stats.invwishart if self.inverse else stats.wishart)(self.dof, self.scale)
-        return np.where(inside, frozen.logpdf(np.moveaxis(x, 0, -1)), -np.inf)
+        # SciPy's own takes the matrices one at a time.
+        D, nu, sign = len(self.scale), self.dof, -1 if self.inverse else 1
+        trace = np.trace(np.linalg.solve(*(x, self.scale)[::-sign]), axis1=1, axis2=2)
+        powers = (sign * nu - D - 1) * np.linalg.slogdet(x)[1]
+        constant = nu * (D * np.log(2) + sign * np.linalg.slogdet(self.scale)[1])
+        density = (powers - trace - constant) / 2 - special.multigammaln(nu / 2, D)
+        return np.where(inside, density, -np.inf)
 
     def scores(self, x: Array, rng: np.random.Generator) -> Array:
         x, inside = self._valid(x)

@@ -200,7 +200,9 @@ class _Page:
                     wording.name(f, self.result) for f in passed if f.route == route and not f.rows
                 ]
                 if names and route != "formula" and not (route == "health" and self.result.chains):
-                    yield from self.note(f"{title.capitalize()} agrees", ", ".join(names))
+                    yield from self.note(
+                        f"{title.capitalize()} agrees", ", ".join(dict.fromkeys(names))
+                    )
         if chains := self.result.chains:
             health = ", ".join(f"{key} {value}" for key, value in wording.health(chains).items())
             yield from self.note("Sampling", wording.sampling(chains))

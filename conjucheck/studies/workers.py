@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -56,6 +57,8 @@ class Workers:
             futures = [self.client.submit(_run, replicate, b, pure=False) for b in batches]
             yield from (future.result() for future in futures)
         else:
+            # joblib takes a compiler's memory for a leak, and restarts the worker. Nothing is lost.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
             parallel = joblib.Parallel(self.jobs, return_as="generator", batch_size=1)
             yield from parallel(joblib.delayed(_run)(replicate, batch) for batch in batches)
 

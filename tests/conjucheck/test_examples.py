@@ -2,6 +2,7 @@
 
 import dataclasses
 
+import joblib
 import numpy as np
 import pytest
 
@@ -9,6 +10,10 @@ import conjucheck
 import pymc_models
 from analytic import Gaussian, regression
 from conjucheck import families
+from conjucheck.checks import evidence
+from conjucheck.judge import judge
+from conjucheck.settings import Settings
+from pymc_models.target import Target
 from tests.conjucheck.problems import failing, rng, sinusoid
 
 
@@ -91,3 +96,49 @@ def test_a_real_report_survives_json(tmp_path):
     assert dataclasses.asdict(conjucheck.Report.load(tmp_path / "line.json")) == dataclasses.asdict(
         report
     )
+
+
+@pytest.mark.parametrize("name", ["sinusoid", "reference-prior"])
+def test_leave_one_out_is_tested_and_psis_decides_nothing(name):
+    report = conjucheck.compare_example(name, loo=True, resolution=0.3)
+    verdicts = {finding.quantity: finding.verdict for finding in report.findings}
+    assert (report.verdict, verdicts["log_loo"], verdicts["PSIS-LOO"]) == (
+        "agrees",
+        "agrees",
+        "skipped",
+    )
+    # Where PSIS is at its best, it is a witness of its own.
+    easiest = min(report.tables[0].rows, key=lambda row: row[5])
+    assert easiest[2] == pytest.approx(easiest[1], abs=0.05)
+
+
+def test_a_wrong_leave_one_out_disagrees():
+    right = sinusoid().leave_one_out()
+    wrong = dataclasses.replace(right, log_density=right.log_density + 1e-6 * (np.arange(25) == 7))
+    case = dataclasses.replace(sinusoid(), leave_one_out=lambda: wrong)
+    assert failing(judge(case, Settings.of(exact_only=True, loo=True))) == {"log_loo"}
+
+
+def test_smc_tells_a_right_evidence_from_a_wrong_one():
+    case = families.example("beta-binomial").make()
+    for error, verdict in ((0, "agrees"), (0.5, "disagrees")):
+        claimed = case.log_evidence + error
+        finding = evidence.against_smc(Target(case.model), claimed, "skipped", 1e-4, rng())
+        assert finding.verdict == verdict
+
+
+def test_all_the_examples_share_one_report_and_one_budget(monkeypatch, tmp_path):
+    monkeypatch.setattr(
+        families, "EXAMPLES", {n: families.EXAMPLES[n] for n in ("line", "few-points")}
+    )
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 1)
+    report = conjucheck.compare_all(resolution=0.3)
+    alone = conjucheck.compare_example("line", resolution=0.3)
+    assert [(part.title, part.verdict) for part in report.parts] == [
+        ("line", "agrees"),
+        ("few-points", "agrees"),
+    ]
+    assert report.parts[0].chains.z_limit > alone.chains.z_limit
+    assert {finding.part for finding in report.findings} == {"line", "few-points"}
+    report.save(tmp_path / "all.html")
+    assert (tmp_path / "all.html").read_text().count('class="part"') == 2

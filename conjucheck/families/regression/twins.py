@@ -1,13 +1,14 @@
 """The regression's closed forms beside their PyMC twins."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 import pymc_models
-from analytic import Gaussian, Predictive, regression
+from analytic import Gaussian, Predictive, cross_validation, regression
 from conjucheck.arrays import Array
-from conjucheck.case import Case
+from conjucheck.case import Case, LeaveOneOut
 from conjucheck.claims.symbols import Values
 
 
@@ -39,8 +40,23 @@ def case(
         posterior={"w": posterior},
         predictive={"t_new": new},
         log_evidence=evidence,
+        leave_one_out=partial(_leave_one_out, Phi, t, prior, beta),
         symbols={} if prior else {"w": ("w_ML", "S_N")},
     )
+
+
+def _leave_one_out(
+    Phi: Array, t: Array, prior: Gaussian | None, beta: float | Array
+) -> LeaveOneOut:
+    def without(n: int) -> dict[str, Gaussian]:
+        data = np.delete(Phi, n, axis=0), np.delete(t, n)
+        rest = np.delete(beta, n) if np.ndim(beta) else beta
+        if prior is None:
+            return {"w": regression.flat_posterior(*data, noise_precision=rest)}
+        return {"w": regression.posterior(*data, prior=prior, noise_precision=rest)}
+
+    exact = cross_validation.leave_one_out(Phi, t, prior=prior or "flat", noise_precision=beta)
+    return LeaveOneOut(observed="t", log_density=exact.log_density, without=without)
 
 
 def claimed_weights(v: Values, mean: Array | None = None) -> Gaussian:

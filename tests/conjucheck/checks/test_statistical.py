@@ -162,3 +162,20 @@ def test_a_run_short_of_its_resolution_is_inconclusive():
     report = judged(PAIR, synthetic.chains(PAIR, 1000, 0.0, rng()), resolution=0.05)
     assert report.verdict == "inconclusive"
     assert "0.05 is asked for" in report.summary
+
+
+HEAVY = {"t": stats.t(3), "gamma": stats.gamma(0.5), "beta": stats.beta(0.5, 0.5)}
+
+
+@pytest.mark.parametrize("name", HEAVY)
+def test_heavy_tails_raise_no_more_false_alarms(name):
+    """Sticky chains of SciPy's own draws. At the stated 1%, this fails 1 in 1,000."""
+    runs, alarms = 250, 0
+    for replicate in range(runs):
+        random = rng(len(name), replicate)
+        fresh = HEAVY[name].rvs((4, 600), random_state=random)
+        # Half of the steps keep the last value.
+        kept = np.maximum.accumulate(np.arange(600) * (random.random((4, 600)) < 0.5), axis=1)
+        seen = synthetic.look(HEAVY[name], np.take_along_axis(fresh, kept, 1), 0.01, random)
+        alarms += any(test.rejected for test in seen.tests)
+    assert stats.binomtest(alarms, runs, 0.01, alternative="greater").pvalue > 1e-3

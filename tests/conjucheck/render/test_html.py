@@ -1,7 +1,7 @@
 import re
 from dataclasses import replace
-from itertools import count
 from html.parser import HTMLParser
+from itertools import count
 
 import matplotlib
 import pytest
