@@ -45,6 +45,8 @@ def read(tmp_path):
     [
         CLEAN,
         CLEAN.rstrip(),
+        f"# {CLEAN}",
+        CLEAN.replace("w[0],w[1]", "w[größe],w[été]").encode("cp1252"),
         f"```csv\n{CLEAN}```\n",
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
@@ -83,7 +85,7 @@ def test_numbered_columns_are_scalars_too_and_unused_text_does_no_harm(read):
     [
         ("", "has no rows"),
         (b"PK\x03\x04\0\0", "not a text file"),
-        ("# w[0],w[1]\n1,2\n3,4\n", "line 2 holds numbers where the names"),
+        ("# draws\n1,2\n3,4\n", "line 2 holds numbers where the names"),
         ("w\n0,5\n0,25\n0,75\n", "line 1 names 1 of the 2 cells.*decimal commas"),
         (CLEAN.replace("0.125", "oops"), r"line 3, column 'w\[0\]': 'oops' is not a number"),
         (CLEAN.replace("0.125", ""), r"line 3, column 'w\[0\]': the cell is empty"),
@@ -100,7 +102,6 @@ def test_numbered_columns_are_scalars_too_and_unused_text_does_no_harm(read):
         (CLEAN.replace("w[0]", "w"), r"'w' and 'w\[1\]' cannot belong to one variable"),
         ("w.1.1,w.2.1,w.1.2\n1,2,3\n", r"the entry \[2,2\] is missing"),
         ("w,divergent__\n1,0\n2,x\n", "line 3, column 'divergent__': 'x'"),
-        ("w,größe\n1,2\n".encode("cp1252"), "line 1: .* Save the file as UTF-8"),
         ("draw,w_dim_0,w\n0,0,1\n0,1,2\n1,0,3\n", "lack a row for an entry of w"),
         ("draw,v_dim_0,w\n0,0,1\n0,1,2\n", "line 3 gives another value"),
     ],
