@@ -6,6 +6,7 @@ Equation numbers are those of Bishop, Pattern Recognition and Machine Learning (
 from analytic import (
     basis,
     beta_binomial,
+    chunked,
     cross_validation,
     dirichlet_multinomial,
     evidence,
@@ -21,7 +22,13 @@ from analytic import (
     unknown_noise,
 )
 from analytic.distributions import Beta, Dirichlet, Gamma, Normal, Wishart
-from analytic.errors import IllConditionedError, InputError, PerfectFitError, RankDeficientError
+from analytic.errors import (
+    IllConditionedError,
+    IndispensableRowError,
+    InputError,
+    PerfectFitError,
+    RankDeficientError,
+)
 from analytic.gaussian import Gaussian
 from analytic.multi_output import MatrixGaussian
 from analytic.normal_gamma import UnivariateNormalGamma
@@ -36,6 +43,7 @@ __all__ = [
     "Gamma",
     "Gaussian",
     "IllConditionedError",
+    "IndispensableRowError",
     "InputError",
     "MatrixGaussian",
     "Normal",
@@ -50,6 +58,7 @@ __all__ = [
     "Wishart",
     "basis",
     "beta_binomial",
+    "chunked",
     "cross_validation",
     "dirichlet_multinomial",
     "evidence",

@@ -9,6 +9,7 @@ known of a weight, or of the noise, leave too few digits in that subtraction and
 """
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -17,12 +18,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from analytic import unknown_noise, validate
 from analytic.arrays import Array, read_only
-from analytic.errors import InputError
+from analytic.errors import IndispensableRowError, InputError
 from analytic.gaussian import LOG_2PI, Gaussian
 from analytic.numerics import double_double as dd
 from analytic.numerics import solver
 from analytic.numerics.leverage import leverages_and_residuals, over_leverages, whitened
-from analytic.numerics.rows import Rows
+from analytic.numerics.rows import Data, Rows, Stream
 from analytic.student_t import log_mixture
 
 type Prior = Gaussian | Literal["flat"] | unknown_noise.Prior
@@ -80,33 +81,57 @@ def leave_one_out(
     """
     data = _data(Phi, t, Phi_low, prior, noise_precision)
     fit = _fit(data, prior)
-    N, shape = len(data.target.high), fit.shape - 1 / 2
-    leverage, mean, log_density, scale = np.empty((4, N))
-    safe = np.zeros(N, dtype=bool)
-
-    @np.errstate(invalid="ignore", divide="ignore")  # such points are not safe
-    def downdate(rows: Rows, h: Array, r: Array) -> None:
-        n, beta, left = rows.span, np.ravel(rows.precision), 1 - h
-        error = r / left
-        rate = fit.rate if shape == math.inf else fit.rate - beta / 2 * r * error
-        leverage[n], mean[n] = h, rows.target.high[:, 0] - error
-        if shape > 0:
-            log_density[n], scale[n] = _margins(error, 1 / (beta * left), shape, rate)
-            safe[n] = (left >= _LEAST_SHARE) & (rate >= _LEAST_SHARE * fit.rate)
-
-    over_leverages(downdate, data, fit.estimate)
-    for n in np.argwhere(~safe):
-        part = _refitted(data, prior, n, f"point {n[0]}")
+    leverage, mean, log_density, scale, doubtful = _each_downdated(data, fit)
+    shape = fit.shape - 1 / 2
+    for n in doubtful[:, None]:
+        part = _point_refitted(data.take(n), data.without(n), prior, n[0])
         mean[n] = part.mean
         log_density[n], scale[n] = _margins(part.error, part.variance, shape, part.rate)
     return CrossValidation(
         log_density=log_density,
         mean=mean,
         scale=scale,
-        dof=np.broadcast_to(2 * shape, N),
+        dof=np.broadcast_to(2 * shape, len(mean)),
         leverage=leverage,
         fold_log_density=log_density,
     )
+
+
+class Score(NamedTuple):
+    """Leave-one-out over all the rows."""
+
+    log_density: float  # `CrossValidation.total`
+    rms_error: float  # of the held-out means
+
+
+def score(data: Stream, prior: Prior, posterior: Gaussian | unknown_noise.NormalGamma) -> Score:
+    """`leave_one_out`, summed chunk by chunk, on checked data whose posterior is at hand."""
+    fit = _Fit.of(posterior)
+    total = squares = 0.0
+    aside: list[Rows] = []
+    places: list[int] = []
+    start = 0
+    for rows in data.chunks():
+        _, mean, log_density, _, doubtful = _each_downdated(rows, fit)
+        error = rows.target.high[:, 0] - mean
+        log_density[doubtful] = error[doubtful] = 0
+        total, squares = total + float(log_density.sum()), squares + float(error @ error)
+        aside += [rows.take(n) for n in doubtful[:, None]]
+        places += (start + doubtful).tolist()
+        start += len(mean)
+
+    rest, index = data, np.array(places, dtype=np.intp)
+    if len(aside) > 1:
+        # If the other rows have a posterior, it can stand for them in every refit.
+        with suppress(InputError):
+            prior = _fit(data.without(index), prior).posterior()
+            rest = Stream(lambda: aside, (len(aside), *data.shape[1:]), data.precision)
+            index = np.arange(len(aside))
+    for rows, n, place in zip(aside, index[:, None], places, strict=True):
+        part = _point_refitted(rows, rest.without(n), prior, place)
+        total += float(_margins(part.error, part.variance, part.shape, part.rate)[0][0])
+        squares += float(part.error[0] ** 2)
+    return Score(total, math.sqrt(squares / data.shape[0]))
 
 
 def k_fold(
@@ -130,9 +155,13 @@ def k_fold(
     log_density, mean, scale, dof = np.empty((4, N))
     joint = []
     for label, index in groups.items():
-        part = _downdated(data.take(index), r[index], fit) or _refitted(
-            data, prior, index, f"fold {label!r}"
-        )
+        rows = data.take(index)
+        try:
+            part = _downdated(rows, r[index], fit) or _refitted(rows, data.without(index), prior)
+        except InputError as cause:
+            raise InputError(
+                f"fold {label!r} has no predictive, since without it: {cause}"
+            ) from cause
         mean[index], dof[index] = part.mean, 2 * part.shape
         log_density[index], scale[index] = _margins(
             part.error, part.variance, part.shape, part.rate
@@ -155,6 +184,18 @@ class _Fit(NamedTuple):
     shape: float = math.inf
     rate: float = math.inf
 
+    @classmethod
+    def of(cls, posterior: Gaussian | unknown_noise.NormalGamma) -> "_Fit":
+        if isinstance(posterior, Gaussian):
+            return cls(posterior.estimate)
+        return cls(posterior.weights.estimate, posterior.shape, posterior.rate)
+
+    def posterior(self) -> Gaussian | unknown_noise.NormalGamma:
+        weights = Gaussian.from_estimate(self.estimate)
+        if self.shape == math.inf:
+            return weights
+        return unknown_noise.NormalGamma(weights=weights, shape=self.shape, rate=self.rate)
+
 
 class _HeldOut(NamedTuple):
     """A fold's predictive. Unknown noise is taken at tau = 1, with its shape and rate beside it."""
@@ -168,13 +209,32 @@ class _HeldOut(NamedTuple):
     rate: float
 
 
-def _fit(data: Rows, prior: Prior) -> _Fit:
+def _fit(data: Data, prior: Prior) -> _Fit:
     if isinstance(prior, Gaussian):
         return _Fit(solver.solve(data, prior.estimate))
     if prior == "flat":
         return _Fit(solver.solve(data))
-    posterior = unknown_noise.from_rows(data, prior)
-    return _Fit(posterior.weights.estimate, posterior.shape, posterior.rate)
+    return _Fit.of(unknown_noise.from_rows(data, prior))
+
+
+def _each_downdated(data: Rows, fit: _Fit) -> tuple[Array, Array, Array, Array, Index]:
+    """Each row's leverage and held-out mean, log density and scale; and the rows to refit."""
+    N, shape = data.shape[0], fit.shape - 1 / 2
+    leverage, mean, log_density, scale = np.empty((4, N))
+    safe = np.zeros(N, dtype=bool)
+
+    @np.errstate(invalid="ignore", divide="ignore")  # such points are not safe
+    def downdate(rows: Rows, h: Array, r: Array) -> None:
+        n, beta, left = rows.span, np.ravel(rows.precision), 1 - h
+        error = r / left
+        rate = fit.rate if shape == math.inf else fit.rate - beta / 2 * r * error
+        leverage[n], mean[n] = h, rows.target.high[:, 0] - error
+        if shape > 0:
+            log_density[n], scale[n] = _margins(error, 1 / (beta * left), shape, rate)
+            safe[n] = (left >= _LEAST_SHARE) & (rate >= _LEAST_SHARE * fit.rate)
+
+    over_leverages(downdate, data, fit.estimate)
+    return leverage, mean, log_density, scale, np.flatnonzero(~safe)
 
 
 def _downdated(rows: Rows, residuals: Array, fit: _Fit) -> _HeldOut | None:
@@ -201,14 +261,15 @@ def _downdated(rows: Rows, residuals: Array, fit: _Fit) -> _HeldOut | None:
     return _HeldOut(rows.target.high[:, 0] - error, error, variance, peak, squares, shape, rate)
 
 
-def _refitted(data: Rows, prior: Prior, index: Index, name: str) -> _HeldOut:
-    rows = data.take(index)
+def _point_refitted(row: Rows, others: Data, prior: Prior, place: int) -> _HeldOut:
     try:
-        rest, shape, rate = _fit(
-            data.take(np.delete(np.arange(len(data.target.high)), index)), prior
-        )
+        return _refitted(row, others, prior)
     except InputError as cause:
-        raise InputError(f"{name} has no predictive, since without it: {cause}") from cause
+        raise IndispensableRowError(int(place), cause) from cause
+
+
+def _refitted(rows: Rows, others: Data, prior: Prior) -> _HeldOut:
+    rest, shape, rate = _fit(others, prior)
     spread, error = leverages_and_residuals(rows, rest)
     w, R = solver.solve(rows, rest)
     peak = rows.log_normaliser() + rest.factor.log_determinant() - R.log_determinant()

@@ -35,6 +35,23 @@ class PerfectFitError(InputError):
         )
 
 
+class IndispensableRowError(InputError):
+    """Without one row the posterior does not exist, so that row has no held-out predictive.
+
+    Attributes:
+        row: Its index.
+        cause: What the fit to the other rows raises.
+    """
+
+    def __init__(self, row: int, cause: InputError) -> None:
+        super().__init__(row, cause)
+        self.row = row
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"point {self.row} has no predictive, since without it: {self.cause}"
+
+
 class IllConditionedError(InputError):
     """The answer exists, but is beyond what twice the precision of float64 can resolve."""
 

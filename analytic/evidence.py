@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analytic import regression, validate
+from analytic import validate
 from analytic.arrays import Array
 from analytic.errors import InputError
 from analytic.gaussian import Gaussian
 from analytic.numerics import solver
 from analytic.numerics.leverage import leverages_and_residuals
+from analytic.numerics.rows import Data
 from analytic.numerics.spectrum import spectrum
 
 # In ln(alpha / beta). Each eigenvalue's effect is spread over several units, so no peak is missed.
@@ -33,7 +34,7 @@ def effective_parameters(
     M = validate.instance("prior", prior, Gaussian).size
     t = np.zeros(len(validate.matrix("Phi", Phi)))
     data = validate.data(Phi, t, Phi_low, columns=M, noise_precision=noise_precision)
-    return float(leverages_and_residuals(data, solver.solve(data, prior.estimate))[0].sum())
+    return _total_leverage(data, solver.solve(data, prior.estimate))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -73,11 +74,16 @@ def maximise(
     (3.95). Iterating those finds whichever peak is nearest. But the ratio alpha / beta settles
     both, so this scans the ratio for the highest peak.
     """
-    data = validate.data(Phi, t, Phi_low)
-    A, b = data.design.high, data.target.high[:, 0]
-    for name, array in (("Phi", A), ("t", b)):
-        if not array.any():
-            raise InputError(f"{name} must have an entry other than zero, got none of {array.size}")
+    return from_rows(validate.data(Phi, t, Phi_low), prior_precision, noise_precision)
+
+
+def from_rows(data: Data, prior_precision: float | None, noise_precision: float | None) -> Maximum:
+    """`maximise`, on data that are already checked."""
+    N, M, _ = data.shape
+    if not any(rows.design.high.any() for rows in data.chunks()):
+        raise InputError(f"Phi must have an entry other than zero, got none of {N * M}")
+    if not any(rows.target.high.any() for rows in data.chunks()):
+        raise InputError(f"t must have an entry other than zero, got none of {N}")
     held = [
         None if value is None else validate.positive(name, value)
         for name, value in (
@@ -87,18 +93,19 @@ def maximise(
     ]
     if None not in held:
         raise InputError("at most one of prior_precision and noise_precision may be held, got both")
-    profile = _Profile(len(b), *spectrum(A, b), held[0], held[1])
+    profile = _Profile(N, *spectrum(data), held[0], held[1])
     log_ratio, trouble = profile.highest()
     beta = float(profile.at(log_ratio)[0])
     alpha = held[0] or beta * math.exp(log_ratio)
 
     # What is reported comes from the accurate solver, which so checks the scan.
-    prior = Gaussian.isotropic(size=A.shape[1], precision=alpha)
-    posterior = regression.posterior(A, b, prior=prior, noise_precision=beta, Phi_low=Phi_low)
-    gamma = effective_parameters(A, prior=prior, noise_precision=beta, Phi_low=Phi_low)
+    prior = Gaussian.isotropic(size=M, precision=alpha).estimate
+    noisy = data._replace(precision=beta)
+    posterior = Gaussian.from_estimate(solver.solve(noisy, prior))
+    gamma = _total_leverage(noisy, posterior.estimate)
     sides = (
         (alpha * float(posterior.mean @ posterior.mean), gamma),
-        (beta * data.sum_of_squares(posterior.estimate.weights), len(b) - gamma),
+        (beta * data.sum_of_squares(posterior.estimate.weights), N - gamma),
     )
     free = [pair for pair, value in zip(sides, held, strict=True) if value is None]
     if not (trouble or all(math.isclose(*pair, rel_tol=_FIXED_POINT) for pair in free)):
@@ -107,9 +114,7 @@ def maximise(
         prior_precision=alpha,
         noise_precision=beta,
         effective_parameters=gamma,
-        log_evidence=regression.log_evidence(
-            A, b, prior=prior, noise_precision=beta, Phi_low=Phi_low
-        ),
+        log_evidence=solver.log_evidence(noisy, prior, posterior.estimate),
         posterior=posterior,
         converged=not trouble,
         message=trouble or "The evidence is at its highest peak.",
@@ -132,6 +137,10 @@ def model_probabilities[K](
         scores = scores + np.log([validate.positive(f"prior[{k!r}]", prior[k]) for k in names])
     odds = np.exp(scores - scores.max())
     return dict(zip(names, (odds / odds.sum()).tolist(), strict=True))
+
+
+def _total_leverage(data: Data, fit: solver.Estimate) -> float:
+    return sum(float(leverages_and_residuals(rows, fit)[0].sum()) for rows in data.chunks())
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from analytic.errors import IllConditionedError, InputError, PerfectFitError
 from analytic.gaussian import Gaussian
 from analytic.numerics import solver
 from analytic.numerics.double_double import EPS
-from analytic.numerics.rows import Rows
+from analytic.numerics.rows import Data
 from analytic.student_t import StudentT, StudentTMargins, log_mixture
 
 # The degrees of freedom that each improper prior takes from N - M.
@@ -132,9 +132,9 @@ def width(prior: object) -> int | None:
     )
 
 
-def from_rows(data: Rows, prior: Prior) -> NormalGamma:
+def from_rows(data: Data, prior: Prior) -> NormalGamma:
     """`posterior`, on arguments that are already checked."""
-    N, M = data.design.high.shape
+    N, M, _ = data.shape
     if isinstance(prior, NormalGamma):
         start, a_N, b_0 = prior.weights.estimate, prior.shape + N / 2, prior.rate
     else:
@@ -154,12 +154,12 @@ def from_rows(data: Rows, prior: Prior) -> NormalGamma:
     return NormalGamma(weights=Gaussian.from_estimate(estimate), shape=a_N, rate=b_0 + squares / 2)
 
 
-def _require_noise(data: Rows, estimate: solver.Estimate, squares: float) -> None:
-    t = data.target.high
-    if t.any() and not 1 / _SQUARABLE < np.abs(t).max() < _SQUARABLE:
-        raise IllConditionedError
-    # R's columns have the norms of Phi's.
+def _require_noise(data: Data, estimate: solver.Estimate, squares: float) -> None:
+    # R's columns have the norms of Phi's, and R w that of the fitted values: no pass is needed.
     effects = estimate.factor.matrix.high * estimate.weights.high.T
-    size, terms = np.linalg.norm(t), np.linalg.norm(effects, axis=0).sum()
+    size = math.hypot(*effects.sum(axis=1), math.sqrt(squares))
+    if not 1 / _SQUARABLE < size < _SQUARABLE and any(c.target.high.any() for c in data.chunks()):
+        raise IllConditionedError
+    terms = np.linalg.norm(effects, axis=0).sum()
     if math.sqrt(squares) <= min(_ROUNDING * (size + terms), _SURELY_NOISE * size):
         raise PerfectFitError

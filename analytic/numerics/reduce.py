@@ -9,7 +9,7 @@ from analytic.arrays import Array
 from analytic.numerics import cholesky
 from analytic.numerics.double_double import Pair
 from analytic.numerics.factor import Factor
-from analytic.numerics.rows import Rows, over_blocks
+from analytic.numerics.rows import Data, Rows, summarise
 
 _ROWS_WORTH_A_GRAM_MATRIX = 2000
 _SAFE_GRAM_CONDITION = 30.0  # its square is the growth of rounding errors
@@ -26,9 +26,9 @@ class Triangle(NamedTuple):
     growth: float  # by how much rounding errors were amplified
 
 
-def triangle(data: Rows, R_0: Array, projection_0: Array) -> Triangle:
+def triangle(data: Data, R_0: Array, projection_0: Array) -> Triangle:
     """Add the rows to R_0 w = projection_0, by the fastest way that is safe."""
-    N, M = data.design.high.shape
+    N, M, _ = data.shape
     if max(_ROWS_WORTH_A_GRAM_MATRIX, 4 * M) <= N:
         result = _by_gram_matrix(data, R_0, projection_0)
         if result is not None:
@@ -42,7 +42,12 @@ def positive_diagonal(R: Array) -> Array:
     return flipped
 
 
-def _by_qr(data: Rows, R_0: Array, projection_0: Array) -> Triangle:
+def stacked(triangles: list[Array]) -> Array:
+    """The triangle of all the rows that these triangles stand for."""
+    return np.linalg.qr(np.vstack(triangles), mode="r")
+
+
+def _by_qr(data: Data, R_0: Array, projection_0: Array) -> Triangle:
     """Householder QR that exploits the triangle on top: O(M^2) for each row.
 
     Its errors are relative to each column's own size, just as if the columns had been scaled.
@@ -50,7 +55,7 @@ def _by_qr(data: Rows, R_0: Array, projection_0: Array) -> Triangle:
     M, P = projection_0.shape
     top = np.zeros((M + P, M + P), order="F")
     top[:M, :M], top[:M, M:] = R_0, projection_0
-    for rows in data.blocks():
+    for rows in (rows for chunk in data.chunks() for rows in chunk.blocks()):
         block = np.empty((len(rows.target.high), M + P), order="F")
         block[:, :M], block[:, M:] = rows.design.high, rows.target.high
         block *= rows.precision**0.5
@@ -60,15 +65,18 @@ def _by_qr(data: Rows, R_0: Array, projection_0: Array) -> Triangle:
     return Triangle(factor, top[:M, M:], np.abs(top[M:, M:]).max(axis=0), factor.condition)
 
 
-def _by_gram_matrix(data: Rows, R_0: Array, projection_0: Array) -> Triangle | None:
-    def products(rows: Rows) -> tuple[Array, Array, Array]:
+def _by_gram_matrix(data: Data, R_0: Array, projection_0: Array) -> Triangle | None:
+    def products(rows: Rows) -> tuple[Array, ...]:
         A, b, weight = rows.design.high, rows.target.high, rows.precision
         if isinstance(weight, np.ndarray):
             A, b, weight = A * weight**0.5, b * weight**0.5, 1.0
         return weight * (A.T @ A), weight * (A.T @ b), weight * (b * b).sum(axis=0)
 
-    parts = over_blocks(products, [Rows(Pair(R_0), Pair(projection_0)), data], _GRAM_BLOCK_ENTRIES)
-    gram, moment, squares = (np.sum(terms, axis=0) for terms in zip(*parts, strict=True))
+    def total(parts: list[tuple[Array, ...]]) -> tuple[Array, ...]:
+        return tuple(np.sum(terms, axis=0) for terms in zip(*parts, strict=True))
+
+    groups = [Rows(Pair(R_0), Pair(projection_0)), data]
+    gram, moment, squares = summarise(products, total, groups, _GRAM_BLOCK_ENTRIES)
     # Squaring halves the range of exponents that float64 can hold.
     sizes = np.concatenate([gram.diagonal(), squares])
     R = cholesky.upper(gram) if ((sizes > 1e-250) & (sizes < 1e250)).all() else None

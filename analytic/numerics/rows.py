@@ -1,9 +1,9 @@
 """The rows of a weighted least-squares problem, and passes over them in cache-sized blocks."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, reduce
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytic.arrays import Array
+from analytic.errors import InputError
 from analytic.numerics import double_double as dd
 from analytic.numerics.double_double import Pair
 
@@ -29,6 +30,16 @@ class Rows(NamedTuple):
     precision: float | Array = 1.0  # one number, or (N, 1)
     span: slice | NDArray[np.intp] | None = None  # where `take` found them
 
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        """N, M and P."""
+        N, M = self.design.high.shape
+        return N, M, self.target.high.shape[1]
+
+    def chunks(self) -> Iterator["Rows"]:
+        """The rows, as many at a time as are in memory."""
+        yield self
+
     def blocks(self, entries: int = _BLOCK_ENTRIES) -> list["Rows"]:
         """Views of consecutive rows, each tall enough for its M x M summary to be much smaller."""
         N, M = self.design.high.shape
@@ -39,18 +50,11 @@ class Rows(NamedTuple):
 
     def sum_of_squares(self, w: Pair) -> float:
         """sum_n precision_n (target_n - design_n w)^2, from the residuals themselves."""
-        minus_w = w.map(np.negative)
-
-        def part(rows: Rows) -> float:
-            residuals = dd.affine(rows.design, minus_w, rows.target)
-            return float(np.vdot(rows.precision * residuals, residuals))
-
-        return sum(over_blocks(part, [self]), 0.0)
+        return _sum_of_squares(self, w)
 
     def log_normaliser(self) -> float:
         """The log likelihood of one output, were every residual zero."""
-        per_row = np.log(self.precision) - math.log(2 * math.pi)
-        return float(per_row.sum() if per_row.ndim else len(self.target.high) * per_row) / 2
+        return _log_normaliser(self)
 
     def take(self, span: slice | NDArray[np.intp]) -> "Rows":
         """Some of the rows."""
@@ -60,18 +64,77 @@ class Rows(NamedTuple):
             precision = precision[span]
         return Rows(self.design.map(take), self.target.map(take), precision, span)
 
+    def without(self, index: NDArray[np.intp]) -> "Rows":
+        """All but some of the rows."""
+        return self.take(np.delete(np.arange(self.shape[0]), index))
 
-def descent(groups: Sequence[Rows], w: Pair) -> Pair:
+
+class Stream(NamedTuple):
+    """Rows that are never all in memory: each pass calls `read` for them, a chunk at a time."""
+
+    read: Callable[[], Iterable[Rows]]
+    shape: tuple[int, int, int]
+    precision: float = 1.0
+
+    def chunks(self) -> Iterator[Rows]:
+        """One pass. Each chunk's span is its place among all the rows."""
+        start = 0
+        for rows in self.read():
+            stop = start + rows.shape[0]
+            yield rows._replace(precision=self.precision, span=slice(start, stop))
+            start = stop
+        if start != self.shape[0]:
+            raise InputError(f"the data must have {self.shape[0]} rows on every pass, got {start}")
+
+    def sum_of_squares(self, w: Pair) -> float:
+        """As for `Rows`."""
+        return _sum_of_squares(self, w)
+
+    def log_normaliser(self) -> float:
+        """As for `Rows`."""
+        return _log_normaliser(self)
+
+    def without(self, index: NDArray[np.intp]) -> "Stream":
+        """As for `Rows`."""
+
+        def read() -> Iterator[Rows]:
+            for rows in self.chunks():
+                assert isinstance(rows.span, slice)
+                inside = index[(index >= rows.span.start) & (index < rows.span.stop)]
+                yield rows.without(inside - rows.span.start) if len(inside) else rows
+
+        N, M, P = self.shape
+        return Stream(read, (N - len(index), M, P), self.precision)
+
+
+type Data = Rows | Stream
+
+
+def descent(groups: Sequence[Data], w: Pair) -> Pair:
     """design^T precision (target - design w) over all the rows, entirely in double-double."""
 
     def part(rows: Rows) -> Pair:
         residuals = dd.subtract(rows.target, dd.matmul(rows.design, w))
         return dd.matmul(rows.design.T, dd.multiply(residuals, rows.precision))
 
-    total = Pair(np.zeros_like(w.high))
-    for term in over_blocks(part, groups):
-        total = dd.add(total, term)
-    return total
+    zero = Pair(np.zeros_like(w.high))
+    return summarise(part, lambda terms: reduce(dd.add, terms, zero), groups)
+
+
+def summarise[T](
+    work: Callable[[Rows], T],
+    merge: Callable[[list[T]], T],
+    groups: Sequence[Data],
+    entries: int = _BLOCK_ENTRIES,
+) -> T:
+    """Merge what `work` makes of each block: for a stream, after every chunk."""
+    parts = over_blocks(work, [rows for rows in groups if isinstance(rows, Rows)], entries)
+    for stream in groups:
+        if isinstance(stream, Stream):
+            for rows in stream.chunks():
+                if rows.shape[0]:
+                    parts = [merge(parts + over_blocks(work, [rows], entries))]
+    return merge(parts)
 
 
 def over_blocks[T](
@@ -93,6 +156,21 @@ def over_blocks[T](
 
     with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
         return [result for part in pool.map(run, range(0, len(blocks), share)) for result in part]
+
+
+def _sum_of_squares(data: Data, w: Pair) -> float:
+    minus_w = w.map(np.negative)
+
+    def part(rows: Rows) -> float:
+        residuals = dd.affine(rows.design, minus_w, rows.target)
+        return float(np.vdot(rows.precision * residuals, residuals))
+
+    return summarise(part, lambda terms: sum(terms, 0.0), [data])
+
+
+def _log_normaliser(data: Data) -> float:
+    per_row = np.log(data.precision) - math.log(2 * math.pi)
+    return float(per_row.sum() if per_row.ndim else data.shape[0] * per_row) / 2
 
 
 @cache

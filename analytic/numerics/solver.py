@@ -14,7 +14,7 @@ from analytic.numerics import double_double as dd
 from analytic.numerics import rank, reduce
 from analytic.numerics.double_double import EPS, SAFE_GROWTH, Pair
 from analytic.numerics.factor import Factor, column_scale
-from analytic.numerics.rows import Rows, descent, over_blocks
+from analytic.numerics.rows import Data, Rows, descent, summarise
 
 _WORST_CONDITION = 1e24  # leaves 8 of a pair's 32 digits
 _MAX_CORRECTIONS = 4
@@ -30,14 +30,14 @@ class Estimate(NamedTuple):
 
 
 @np.errstate(all="ignore")  # overflow surfaces as IllConditionedError
-def solve(data: Rows, prior: Estimate | None = None) -> Estimate:
+def solve(data: Data, prior: Estimate | None = None) -> Estimate:
     """Minimise |R_0 (w - m_0)|^2 + sum_n precision_n (target_n - design_n w)^2.
 
     The factor returned has R^T R = R_0^T R_0 + design^T precision design. No prior means R_0 = 0.
     """
-    N, M = data.design.high.shape
+    N, M, P = data.shape
     if prior is None:
-        first = reduce.triangle(data, np.zeros((M, M)), np.zeros((M, data.target.high.shape[1])))
+        first = reduce.triangle(data, np.zeros((M, M)), np.zeros((M, P)))
     elif N == 0:
         return prior
     else:
@@ -61,7 +61,7 @@ def solve(data: Rows, prior: Estimate | None = None) -> Estimate:
     return Estimate(w, factor)
 
 
-def misfit(data: Rows, weights: Pair, prior: Estimate | None = None) -> float:
+def misfit(data: Data, weights: Pair, prior: Estimate | None = None) -> float:
     """The sum that `solve` minimises, at these weights."""
     squares = data.sum_of_squares(weights)
     if prior is None:
@@ -70,9 +70,9 @@ def misfit(data: Rows, weights: Pair, prior: Estimate | None = None) -> float:
     return squares + float(np.square(shift).sum())
 
 
-def log_evidence(data: Rows, prior: Estimate) -> float:
+def log_evidence(data: Data, prior: Estimate, posterior: Estimate | None = None) -> float:
     """ln p(target) under Gaussian noise and a Gaussian prior, summed over the outputs."""
-    weights, R = solve(data, prior)
+    weights, R = posterior or solve(data, prior)
     constant = data.log_normaliser() + prior.factor.log_determinant() - R.log_determinant()
     outputs: int = weights.high.shape[1]
     return outputs * constant - misfit(data, weights, prior) / 2
@@ -112,7 +112,7 @@ def _is_accurate(w: Array, first: reduce.Triangle, N: int) -> bool:
     return True
 
 
-def _correct_factor(factor: Factor, groups: list[Rows]) -> Factor:
+def _correct_factor(factor: Factor, groups: list[Data]) -> Factor:
     """Whiten the rows in double-double and factor them again, now that they are well conditioned.
 
     If A R^-1 = Q C, then C R is the factor of A.
@@ -125,15 +125,14 @@ def _correct_factor(factor: Factor, groups: list[Rows]) -> Factor:
     for _ in range(_MAX_CORRECTIONS):
         if not factor.condition < _WORST_CONDITION:
             break
-        stacked = np.vstack(over_blocks(whitened_triangle, groups))
-        C = reduce.positive_diagonal(np.linalg.qr(stacked, mode="r"))
+        C = reduce.positive_diagonal(summarise(whitened_triangle, reduce.stacked, groups))
         factor = factor.corrected(C)
         if np.abs(C - np.eye(len(C))).max() < 0.5:
             return factor
     raise IllConditionedError
 
 
-def _correct_weights(w: Pair, factor: Factor, groups: list[Rows], misfit: Array) -> Pair:
+def _correct_weights(w: Pair, factor: Factor, groups: list[Data], misfit: Array) -> Pair:
     """Refine the augmented system r + A w = b, A^T r = 0.
 
     Refining w alone stalls when the residuals r are large. Here r is carried in double-double,

@@ -5,16 +5,22 @@ from scipy.linalg import lapack
 
 from analytic.arrays import Array
 from analytic.errors import IllConditionedError
+from analytic.numerics import reduce
+from analytic.numerics.rows import Data, Rows, summarise
 
 
-def spectrum(Phi: Array, t: Array) -> tuple[Array, Array]:
+def spectrum(data: Data) -> tuple[Array, Array]:
     """The eigenvalues of Phi^T Phi and a zero, and t's squared length along the direction of each.
 
     The last direction is that of the least-squares residuals. Jacobi's SVD keeps the digits of the
     small eigenvalues where the columns differ greatly in size, as raw powers do.
     """
-    M = Phi.shape[1]
-    top = np.linalg.qr(np.column_stack([Phi, t]), mode="r")
+
+    def triangle(rows: Rows) -> Array:
+        return reduce.stacked([np.hstack([rows.design.high, rows.target.high])])
+
+    M = data.shape[1]
+    top = summarise(triangle, reduce.stacked, [data])
     R = np.zeros((M + 1, M + 1))
     R[: len(top)] = top
     s, U, _, work, _, failed = lapack.dgejsv(R[:, :M], joba=0, jobu=1, jobv=0)
