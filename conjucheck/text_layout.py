@@ -5,13 +5,14 @@ import csv
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
 from conjucheck.errors import InputError
 
+MISSING = ("", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "?", "#N/A", "<NA>", r"\N")
 SAMPLE_ROWS = 500
 _SAMPLE_CHARACTERS = 1_000_000
 
@@ -21,6 +22,8 @@ _DELIMITERS = "\t;|, "
 COMMENT = re.compile(r'\s*(```|"?#(?!N/A|[A-Z/0]+[!?]))')
 _EMPTY = r'[\s,;|"\x1a]*$|[\s|+:]*[-=]{3}[-=\s|+:]*$'  # or a rule under the header
 _SKIPPED = re.compile(f"{COMMENT.pattern}|{_EMPTY}")
+# In a first column of labels, "#12" is one more label.
+_SKIPPED_AMONG_LABELS = re.compile(rf'(?!"?#[^#\s].*[\t;|,])(?:{_SKIPPED.pattern})')
 _FRACTION = re.compile(r"[-+−]?\d*([.,])\d+([eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -89,9 +92,10 @@ class Layout:
         for row in rows:
             if not row.reach <= width <= len(row.cells):
                 last = len(row.cells) < width and next(rows, None) is None
+                hint = " Was the file cut short? If it is a note, start it with #." * last
                 raise InputError(
                     f"{self.place(row.line)} has {len(row.cells)} of the header's {width} cells: "
-                    f"{self.delimiter.join(row.cells)!r:.60}.{' Was the file cut short?' * last}"
+                    f"{self.delimiter.join(row.cells)!r:.60}.{hint}"
                 )
             yield row
 
@@ -100,21 +104,18 @@ def find_layout(lines: Sequence[str], source: str, delimiter: str | None = None)
     """From the lines of a file, or its first ones."""
     if any("\0" in line for line in lines[:SAMPLE_ROWS]):
         raise InputError(f"{source} is not a text file.")
+    skipped = _SKIPPED if len(_sample(lines, _SKIPPED)) > 1 else _SKIPPED_AMONG_LABELS
+    sample = _sample(lines, skipped)
+    return _completed(Layout(source, delimiter or _sniff(sample), skipped), lines, len(sample))
+
+
+def _sample(lines: Sequence[str], skipped: re.Pattern[str]) -> list[str]:
     sample, size = list[str](), 0
-    for line in islice((line for line in lines if not _SKIPPED.match(line)), SAMPLE_ROWS):
+    for line in islice((line for line in lines if not skipped.match(line)), SAMPLE_ROWS):
         if size < _SAMPLE_CHARACTERS or len(sample) < 5:
             sample.append(line)
             size += len(line)
-    try:
-        return _completed(Layout(source, delimiter or _sniff(sample)), lines, len(sample))
-    except InputError as error:
-        try:  # decimal commas between spaces pass for separators, and tabs may be mere padding
-            spaced = _completed(Layout(source, " "), lines, len(sample))
-        except InputError:
-            raise error from None
-        if delimiter or len(spaced.names) < 2 or _sniff(sample, " ") != " ":
-            raise
-        return spaced
+    return sample
 
 
 def _completed(layout: Layout, lines: Sequence[str], count: int) -> Layout:
@@ -126,24 +127,27 @@ def _completed(layout: Layout, lines: Sequence[str], count: int) -> Layout:
         if text.startswith("#"):
             named = layout.split([text[1:]], above)
             rows[:0] = [row for row in named if row.reach == rows[0].reach]
-    header = find_header(rows, f"{layout.source}, line", layout.delimiter)
+    spaced = {row.line for row in rows if ", " in re.sub('"[^"]*"', "", lines[row.line - 1])}
+    prose = spaced if layout.delimiter == "," and 2 * len(spaced) < len(rows) else ()
+    header = find_header(rows, f"{layout.source}, line", layout.delimiter, prose)
     body = [row.cells for row in rows if row.line > header.line]
-    skipped = layout.skipped
-    if not any(is_number(cells[0]) for cells in body) and layout.delimiter != " ":
-        # Among labels, "#12" at the start of a row is one more label.
-        label = f'"?#[^#\\s].*{re.escape(layout.delimiter)}'
-        skipped = re.compile(f"(?!{label})(?:{skipped.pattern})")
+    labelled = not any(is_number(cells[0]) for cells in body)
     return replace(
         layout,
-        skipped=skipped,
+        skipped=_SKIPPED_AMONG_LABELS if labelled else layout.skipped,
         names=header.cells,
         header_line=header.line,
         decimal=decimal_mark(cell.strip() for cells in body for cell in cells),
     )
 
 
-def find_header(rows: Sequence[Row], where: str, delimiter: str = "") -> Row:
-    """The names among the first rows. `where` is what precedes a row's number in a message."""
+def find_header(
+    rows: Sequence[Row], where: str, delimiter: str = "", prose: Container[int] = ()
+) -> Row:
+    """The names among the first rows.
+
+    `where` precedes a row's number in a message; `prose` has the lines punctuated as sentences.
+    """
     if len(rows) < 2:
         raise InputError(f"{where.rpartition(', ')[0]} has no rows of numbers under a header.")
     body = rows[len(rows) // 2 :]
@@ -151,7 +155,14 @@ def find_header(rows: Sequence[Row], where: str, delimiter: str = "") -> Row:
     wide = [row for row in rows if usual <= row.reach <= width]
     body = [row for row in body if row.reach <= len(row.cells) == width]
     numeric = [j for j in range(width) if 2 * sum(is_number(r.cells[j]) for r in body) > len(body)]
-    while len(wide) > 2 and numeric and _is_title(wide[0], wide[1], len(numeric), delimiter):
+    # A title may be as wide as the table. Between spaces, nothing in the line itself tells.
+    while (
+        len(wide) > 2
+        and _could_name(wide[1], numeric)
+        and (
+            wide[0].line in prose or (delimiter == " " and len(numeric) > 1) or _is_title(*wide[:3])
+        )
+    ):
         del wide[0]
     first = wide[0]
     if not (numeric and all(j < first.reach and is_number(first.cells[j]) for j in numeric)):
@@ -188,32 +199,44 @@ def _commonest(counts: Iterable[int]) -> int:
     return max(Counter(counts).items(), key=lambda item: item[::-1])[0]
 
 
-def _is_title(row: Row, below: Row, numeric: int, delimiter: str) -> bool:
-    """Whether a row as wide as the table is prose, with the real header still to come."""
-    names = [cell.strip() for cell in below.cells[: below.reach]]
-    cells = [cell.strip() for cell in row.cells[: row.reach]]
-    if len(set(names)) < len(names) or any(map(is_number, names)):
-        return False
+def _could_name(row: Row, numeric: Sequence[int]) -> bool:
+    names = _names(row).cells
+    # The first column may be an index, which has no name.
+    named = [
+        j < len(names) and names[j] not in MISSING for j in numeric if j or row.cells[0].strip()
+    ]
+    return bool(named) and all(named) and not any(map(is_number, names))
+
+
+def _is_title(row: Row, second: Row, third: Row) -> bool:
+    cells = _names(row).cells
     return (
-        below.line > row.line + 1
-        or cells[0].endswith(":")
-        or ("" in cells[1:] and "" not in names[1:])
+        second.line - row.line > third.line - second.line
+        or "".join(cells[:1]).endswith(":")
+        or ("" in cells[1:] and "" not in _names(second).cells[1:])
         or any(map(is_number, cells))
-        or (delimiter == " " and numeric > 1)
     )
 
 
-def _sniff(lines: Sequence[str], delimiters: str = _DELIMITERS) -> str:
+def _sniff(lines: Sequence[str]) -> str:
     # From the middle, clear of titles and of a last line that was cut short.
     middle = lines[len(lines) // 2 : -1][:100] or lines[-1:]
-    plain = (re.sub('"[^"]*"|[\'"]', "x", line) for line in middle)
-    if delimiters == " ":
-        plain = (line.replace("\t", " ") for line in plain)
+    plain = [re.sub('"[^"]*"|[\'"]', "x", line) for line in middle]
+    # Decimal commas between spaces would pass for separators.
+    words = [line.split() for line in plain]
+    marked = (w for line in (*lines[:1], *plain) for w in line.split() if re.search("[,;|]", w))
+    if (
+        len({len(some) for some in words}) == 1
+        and len(words[0]) > 1
+        and all("\t" not in line for line in plain)
+        and all(map(_FRACTION.fullmatch, marked))
+    ):
+        return " "
     sample = "\n".join(re.sub(" +", " ", line).strip(" ") for line in plain)
     sniffer = csv.Sniffer()
-    sniffer.preferred = list(delimiters)
+    sniffer.preferred = list(_DELIMITERS)
     try:
-        return sniffer.sniff(sample, delimiters).delimiter
+        return sniffer.sniff(sample, _DELIMITERS).delimiter
     except csv.Error:  # a single column, or ragged rows
         return next((mark for mark in "\t;" if all(mark in line for line in middle)), ",")
 

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from conjucheck import text_layout
 from conjucheck.arrays import Array
 from conjucheck.errors import InputError
+from conjucheck.text_layout import MISSING
 
 MOST_LEVELS = 10_000
 
-_MISSING = ("", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "?", "#N/A", "<NA>", r"\N")
 # Among labels these may mean something: "None" is a dose, "Na" an element, "-" a sign.
 _MISSING_NUMBER = (
-    *(text.lower() for text in _MISSING),
+    *(text.lower() for text in MISSING),
     *("none", "missing", "n.a.", "-nan", ".", "..", "-", "--", "–", "—"),
 )
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
@@ -59,7 +59,7 @@ class Column:
         if pa.types.is_nested(cells.type):
             raise InputError(f"Column {self.name!r} holds {cells.type}, not one value to a row.")
         if self.kind == "labels":
-            missing = _mask(pc.is_in(_labels(cells), pa.array(_MISSING)))
+            missing = _mask(pc.is_in(_labels(cells), pa.array(MISSING)))
         else:
             missing = self._survey_numbers(cells, index)
         self.filled += int(missing.size - missing.sum())
@@ -127,7 +127,7 @@ class Column:
             odd = text.take(unread).dictionary_encode()
             words, codes = odd.dictionary, odd.indices.to_numpy()
             absent = _mask(pc.is_in(pc.utf8_lower(words), pa.array(_MISSING_NUMBER)))
-            self.doubted |= bool((absent & ~_mask(pc.is_in(words, pa.array(_MISSING)))).any())
+            self.doubted |= bool((absent & ~_mask(pc.is_in(words, pa.array(MISSING)))).any())
             dressed, dates = (_mask(pc.match_substring_regex(words, p)) for p in (_DRESSED, _DATE))
             self._texts += int((~absent & ~dressed)[codes].sum())
             self._dates += int(dates[codes].sum())

@@ -22,7 +22,7 @@ class _Frame(Reader):
         return f"{self.name}, row {index} (counting from 0)"
 
     def batches(self, columns: Sequence[int]) -> Iterator[Batch]:
-        length, step = len(self._frame), batch_rows(columns)
+        length, step = len(self._frame), batch_rows(len(columns))
         for start in range(0, length, step):
             stop = min(start + step, length)
             arrays = [self._cells(j, slice(start, stop)) for j in columns]

@@ -19,6 +19,8 @@ class Parquet(Reader):
         names, first = [self.names[j] for j in columns], 1
         # With no buffer size, or with pre-buffering, Arrow loads whole row groups.
         with ParquetFile(self._path, buffer_size=1 << 16, pre_buffer=False) as file:
-            for batch in file.iter_batches(batch_rows(columns), columns=names, use_threads=False):
+            for batch in file.iter_batches(
+                batch_rows(len(columns)), columns=names, use_threads=False
+            ):
                 yield Batch(np.arange(first, first + len(batch)), [batch[name] for name in names])
                 first += len(batch)

@@ -11,7 +11,7 @@ from pyarrow import csv
 
 from conjucheck.data.reader import Batch, Reader
 from conjucheck.errors import InputError
-from conjucheck.text_layout import codec, find_layout
+from conjucheck.text_layout import SAMPLE_ROWS, codec, find_layout
 
 BLOCK = 4_000_000  # characters
 LONGEST_LINE = 4_000_000
@@ -28,12 +28,18 @@ class Text(Reader):
         return self._layout.place(index)
 
     def batches(self, columns: Sequence[int]) -> Iterator[Batch]:
-        first = 1
+        first, ending, last = 1, [], 0
         for lines in self._blocks():
-            yield self._plain(lines, first, columns) or Batch.of(
+            batch = self._plain(lines, first, columns) or Batch.of(
                 list(self._layout.rows(lines, first)), columns
             )
+            if batch.index.size:
+                ending = [lines[line - first] for line in batch.index[-SAMPLE_ROWS:]]
+                last = int(batch.index[-1])
+            yield batch
             first += len(lines)
+        if ending:
+            self.refuse_total(ending, last)
 
     def _blocks(self) -> Iterator[list[str]]:
         # Arrow's stream unpacks .gz, .bz2 and .zst.

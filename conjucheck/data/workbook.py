@@ -29,7 +29,7 @@ class Workbook(Reader):
         titles = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         filled = []
         for title in titles:
-            sheet = book.get_sheet_by_name(title)
+            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
             if rows := list(islice(_rows(sheet), SAMPLE_ROWS)):
                 filled.append((title, sheet, rows))
                 if sum(row.reach > 1 and any(map(is_number, row.cells)) for row in rows) > 1:
@@ -44,8 +44,10 @@ class Workbook(Reader):
 
     def batches(self, columns: Sequence[int]) -> Iterator[Batch]:
         rows = (row for row in _rows(self._sheet) if row.line > self._header.line)
-        for some in batched(rows, batch_rows(range(self._sheet.width)) // 4):
+        some: Sequence[Row] = ()
+        for some in batched(rows, batch_rows(self._sheet.width) // 4):
             yield Batch.of(some, columns)
+        self.refuse_total([";".join(row.cells) for row in some[-SAMPLE_ROWS:]], some[-1].line)
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
