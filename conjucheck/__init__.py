@@ -7,29 +7,36 @@ if TYPE_CHECKING:
     from conjucheck import testing
     from conjucheck.calibrating import calibrate
     from conjucheck.checking import check
-    from conjucheck.comparing import compare, compare_all, compare_example
+    from conjucheck.comparing import compare, compare_all, compare_data, compare_example
     from conjucheck.errors import InputError
+    from conjucheck.fitting import Fit, fit
     from conjucheck.report import Report
 
 __all__ = [
+    "Fit",
     "InputError",
     "Report",
     "calibrate",
     "check",
     "compare",
     "compare_all",
+    "compare_data",
     "compare_example",
+    "fit",
     "testing",
 ]
 
 # Each name loads on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
+    "Fit": "fitting",
+    "fit": "fitting",
     "InputError": "errors",
     "Report": "report",
     "calibrate": "calibrating",
     "check": "checking",
     "compare": "comparing",
     "compare_all": "comparing",
+    "compare_data": "comparing",
     "compare_example": "comparing",
 }
 

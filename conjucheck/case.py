@@ -1,8 +1,11 @@
 """One comparison, as a user or a family states it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 from conjucheck.arrays import Array
 
@@ -20,11 +23,12 @@ class Curve:
     predictive: Any  # the claim on the finer grid
     x_data: Array
     t_data: Array
+    axes: tuple[str, str] = ("input", "target")
 
 
 @dataclass(frozen=True, kw_only=True)
 class LeaveOneOut:
-    observed: str
+    twin: Callable[[NDArray[np.int_]], Any]  # the model of some of the points, observed as `t`
     log_density: Array  # of each point, given all the others
     without: Callable[[int], Mapping[str, Any]]  # the posterior with one point left out
 
@@ -36,6 +40,7 @@ class Case:
     title: str = "Claimed posterior"
     description: str = ""
     model: Any = None
+    full_model: Any = None  # where `model` is a cheaper one that must have the same density
     posterior: Mapping[str, Any] = field(default_factory=dict)  # factors of the joint
     marginals: Mapping[str, Any] = field(default_factory=dict)
     conditionals: Mapping[str, Any] = field(default_factory=dict)  # each given all the rest
@@ -46,5 +51,6 @@ class Case:
     log_evidence: float | None = None
     # What the findings call a variable's mean and its covariance.
     symbols: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    coordinates: Mapping[str, Sequence[str]] = field(default_factory=dict)  # names for a vector's
     leave_one_out: Callable[[], LeaveOneOut] | None = None
     curve: Curve | None = None

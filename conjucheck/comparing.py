@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from conjucheck import families
 from conjucheck.case import Case
@@ -68,6 +69,34 @@ def compare_example(
     example = families.example(name)
     settings = Settings.of(finished=draws is not None, **options)
     return judge(replace(example.make(), title=example.title), settings, draws)
+
+
+def compare_data(
+    data: Any,
+    *,
+    formula: str,
+    basis: str | None = None,
+    prior_precision: float | str | None = None,
+    noise_precision: float | str | None = None,
+    draws: Any = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Judge the posterior that `fit` finds for a file or a frame against its PyMC twin."""
+    from conjucheck.data import sources, twins
+    from conjucheck.data.regression import regress
+
+    settings = Settings.of(finished=draws is not None, **options)
+    source = sources.open_source(data)
+    with threadpool_limits(1, user_api="blas"):  # thin matrices only lose by its threads
+        problem = regress(
+            source,
+            formula=formula,
+            basis=basis,
+            prior_precision=prior_precision,
+            noise_precision=noise_precision,
+        )
+        case = twins.case(problem)
+    return judge(replace(case, title=f"{source.name}: {formula}"), settings, draws)
 
 
 def compare_all(**options: Unpack[Options]) -> Report:

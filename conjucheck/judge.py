@@ -146,7 +146,7 @@ def _with_model(
         # What the draws lack, the model can derive only from all of its unknowns.
         if lacking and not set(target.names) <= set(given.values):
             raise unknown("variable, in draws,", lacking[0], trace.variables)
-    found.exact = exact.run(found.subjects, target, case.log_evidence, streams[0])
+    found.exact = exact.run(found.subjects, target, case, streams[0])
     if settings.evidence:  # a second sampler shares the budget
         settings = replace(settings, false_alarm=settings.false_alarm / 2)
     if not settings.exact_only:
@@ -210,8 +210,8 @@ def _sample(
 
     sampler = Sampler(target)
 
-    def source(method: str, draws: int, seed: int, accept: float) -> Draws:
-        run = sampler.run(method, draws=draws, seed=seed, target_accept=accept)
+    def source(method: str, chains: int, draws: int, seed: int, accept: float) -> Draws:
+        run = sampler.run(method, chains=chains, draws=draws, seed=seed, target_accept=accept)
         return completed(Draws(run.values, run.divergences))
 
     return looks.sequential(

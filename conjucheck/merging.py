@@ -37,8 +37,7 @@ def in_parts(reports: Sequence[Report], *, title: str) -> Report:
         [replace(r, findings=tuple(replace(f, part=r.title) for f in r.findings)) for r in reports]
     )
     parts = tuple(
-        Result(**vars(report) | {"findings": (), "settings": {}, "versions": {}})
-        for report in reports
+        Result(**vars(replace(r, findings=(), settings={}, versions={}))) for r in reports
     )
     return replace(
         whole, title=title, description="", chains=None, plots=(), tables=(), parts=parts

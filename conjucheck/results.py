@@ -55,6 +55,7 @@ class Finding:
     hint: str | None = None  # the likely cause, or what to try
     blame: Blame | None = None
     variable: str | None = None  # the model's variable that the quantity describes
+    given: tuple[str, ...] = ()  # the variables on which the claim is conditional
     part: str | None = None  # the title of the part of the report that it belongs to
     file: str | None = None
     line: int | None = None
@@ -92,15 +93,19 @@ class Plot:
 
     band
         The predictive along an input. `x`; `mean`, `lower`, `upper` (closed form; the central
-        90%); `x_mcmc`; `mean_mcmc`, `lower_mcmc`, `upper_mcmc`; `x_data`, `t_data`.
+        90%); `x_mcmc`; `mean_mcmc`, `lower_mcmc`, `upper_mcmc`; `x_data`, `t_data`;
+        `x_label`, `y_label`.
+        Optional: `labels` (two), and another `mass`.
     ellipses
         Two coordinates of the posterior. `labels` (two); `x`, `y` (thinned draws); `contours`,
         a list of [xs, ys] closed curves; `masses`, the probability inside each.
     density
         One coordinate. `label`; `x`, `pdf` (closed form); `edges`, `heights` (the draws).
+    scatter
+        Points and a line through the origin. `x`, `y`; `labels` (two); `slope`; `caption`.
     """
 
-    kind: Literal["band", "ellipses", "density"]
+    kind: Literal["band", "ellipses", "density", "scatter"]
     title: str
     data: dict[str, Any]
 

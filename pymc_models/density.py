@@ -7,7 +7,6 @@ import numpy as np
 import pymc as pm
 import pytensor
 import pytensor.tensor as pt
-from numpy.typing import NDArray
 from pymc.logprob.utils import local_check_parameter_to_ninf_switch
 from pytensor.graph.rewriting.basic import in2out
 from pytensor.graph.rewriting.utils import rewrite_graph
@@ -77,10 +76,9 @@ def _exact_in_single(var: pt.TensorVariable) -> bool:
     return isinstance(var, pt.TensorConstant) and var.data.size == 1
 
 
-def pointwise(target: Target, observed: str, points: Points, rows: NDArray[np.int_]) -> Array:
-    """log p(data[n] | theta) for each of `points` and each n in `rows`."""
+def pointwise(target: Target, observed: str, points: Points) -> Array:
+    """log p(data[n] | theta), for each of `points` and each n."""
     view = target.view(transformed=False)
-    (terms,) = view.logp([target.model[observed]], sum=False)
-    chosen = terms[rows].reshape((len(rows), -1)).sum(axis=1)
+    terms = view.logp([target.model[observed]], sum=False)
     arrays = [points[name] for name in target.names]
-    return batched(view.value_vars, [chosen], rewrite=True)(arrays, len(arrays[0]))[0].astype(float)
+    return batched(view.value_vars, terms)(arrays, len(arrays[0]))[0].astype(float)

@@ -111,7 +111,7 @@ def _data_parts(logp: Variable, values: Sequence[Variable]) -> list[Variable]:
         or (isinstance(var, pt.TensorConstant) and var.data.size > 1 and var.dtype[:3] == "flo")
         or (isinstance(var, pt.TensorConstant) and var.data.size > 8)
     }
-    parts = {}
+    parts: dict[Variable, None] = {}
     for node in nodes:
         if moving.intersection(node.inputs):
             moving.update(node.outputs)

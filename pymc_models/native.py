@@ -104,7 +104,7 @@ def _cfunc(source: str, arguments: tuple[Any, ...], key: str | None, **names: An
     # numba makes symbols from names, and two functions of one name must not meet in a process.
     name = f"function_{key or os.urandom(8).hex()}"
     exec(source.replace("function", name, 1), scope)
-    function = ccallback.CFunc(scope[name], (arguments, numba.int64), {}, {})
+    function: Any = ccallback.CFunc(scope[name], (arguments, numba.int64), {}, {})
     if key:
         function._cache = _Store(key)
     function.compile()
@@ -113,7 +113,7 @@ def _cfunc(source: str, arguments: tuple[Any, ...], key: str | None, **names: An
     return function
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _pointer(typing: Any, address: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.inttoptr(arguments[0], context.get_value_type(numba.types.voidptr))
@@ -131,7 +131,7 @@ def compile_kernel(kernel: Kernel) -> Any:
         return pytensor.function(*kernel.graph(), mode="NUMBA", on_unused_input="ignore").vm.jit_fn
 
     # numba looks inside only when it compiles, so stored code costs no work on the graph.
-    @overload(inner)
+    @overload(inner)  # type: ignore[untyped-decorator]
     def _inner(*arguments: Any) -> Callable[..., Any]:
         function = jitted()
 
@@ -176,6 +176,7 @@ class Running:
         *,
         seed: int,
         progress: bool,
+        low_rank: bool,
         **settings: Any,
     ) -> None:
         lib, size = _nutpie(), len(start(0))
@@ -193,7 +194,7 @@ class Running:
             start,
             None,
         )
-        options = lib.PyNutsSettings.LowRank(seed)
+        options = (lib.PyNutsSettings.LowRank if low_rank else lib.PyNutsSettings.Diag)(seed)
         options.update(settings)
         bars = lib.ProgressType.indicatif(100) if progress else lib.ProgressType.none()
         cores = min(settings["num_chains"], os.cpu_count() or 1)

@@ -35,6 +35,9 @@ def guarded(method: str) -> Iterator[None]:
 
 class Nuts:
     def __init__(self, target: Target) -> None:
+        # Low-rank adaptation has nothing to learn after a rotation, and is very slow when wide.
+        transforms = (target.model.rvs_to_transforms[rv] for rv in target.free)
+        self._low_rank = not any(getattr(each, "decorrelates", False) for each in transforms)
         with guarded("nutpie"):
             self._kernel = Kernel(target)
             self._code = native.compile_kernel(self._kernel)
@@ -58,6 +61,7 @@ class Nuts:
                 lambda seed: centre + np.random.default_rng(seed).uniform(-1, 1, centre.size),
                 seed=seed,
                 progress=progress,
+                low_rank=self._low_rank,
                 num_draws=draws,
                 num_tune=tune,
                 num_chains=chains,

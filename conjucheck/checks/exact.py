@@ -10,18 +10,20 @@ import numpy as np
 
 from analytic import Gaussian
 from conjucheck.arrays import Points
+from conjucheck.case import Case
 from conjucheck.checks import gradients, hints, identity, mending, probes
 from conjucheck.checks.gradients import Fit
 from conjucheck.checks.identity import COARSEST, Identity, LogDensity, Probes
 from conjucheck.checks.subjects import Subject, is_normal
-from conjucheck.claims.entries import Entry, joint_logpdf
-from conjucheck.claims.laws import Normal
+from conjucheck.claims.entries import Entry, joint_draws, joint_logpdf
+from conjucheck.claims.laws import Law, Normal
 from conjucheck.results import Finding, Outcome, Row, finite
 from pymc_models import forward
 from pymc_models.density import LogDensity as ModelDensity
 from pymc_models.target import Target
 
 _PRIOR_DRAWS = 1000
+_REDUCTION_WIDTHS = np.repeat([1.0, 10.0], [8, 3])  # each point costs a pass over all the data
 
 
 @dataclass
@@ -49,11 +51,13 @@ class Exact:
 def run(
     subjects: Sequence[Subject],
     target: Target,
-    log_evidence: float | None,
+    case: Case,
     rng: np.random.Generator,
 ) -> Exact:
     route = _Route(subjects, target, rng)
-    route.posterior(log_evidence)
+    if case.full_model is not None:
+        route.reduction(Target(case.full_model))
+    route.posterior(case.log_evidence)
     for role, check in (
         ("conditionals", route.conditional),
         ("marginals", route.marginal),
@@ -91,6 +95,30 @@ class _Route:
     def from_model(self) -> Points:
         self.result.prior = forward.spread(self.target, _PRIOR_DRAWS, int(self.rng.integers(2**31)))
         return probes.take(self.result.prior, slice(probes.MODEL_POINTS))
+
+    def reduction(self, full: Target) -> None:
+        """The model stands in for `full`, so the two log densities must be equal."""
+        entries, widths = [subject.entry for subject in self.factors], _REDUCTION_WIDTHS
+        points = Probes(
+            joint_draws(entries, widths, self.rng), np.zeros(len(widths), int), widths == 1
+        )
+        seen = identity.check(
+            ModelDensity(full),
+            self.density,
+            points,
+            self.rng,
+            conditioning=max(law.conditioning for law in self._laws(entries, points)),
+        )
+        equal = seen.holds and abs(seen.constant) <= seen.resolution <= COARSEST
+        message = (
+            f"Its log density is the full model's at {seen.count} points, to {seen.resolution:.0e}."
+            if equal
+            else "The reduced model's log density could not be shown to equal the full model's."
+        )
+        verdict: Outcome = "agrees" if equal else "inconclusive"
+        self.result.findings.append(
+            Finding(quantity="reduced model", verdict=verdict, route="exact", message=message)
+        )
 
     def posterior(self, log_evidence: float | None) -> None:
         seen = None
@@ -169,6 +197,9 @@ class _Route:
 
     @cached_property
     def _bases(self) -> Points:
+        """Values of all the variables at which to try full conditionals."""
+        if self.factors and all(self.result.outcome(s, s.name) == "agrees" for s in self.factors):
+            return joint_draws([s.entry for s in self.factors], np.ones(probes.GROUPS), self.rng)
         entries = [
             s.entry
             for s in self.subjects
@@ -194,8 +225,15 @@ class _Route:
             )
         return None
 
+    @staticmethod
+    def _laws(entries: Sequence[Entry], points: Probes) -> list[Law]:
+        return [entry.at(probes.take(points.points, slice(2))) for entry in entries]
+
     def _check(self, logq: LogDensity, points: Probes, entries: Sequence[Entry]) -> Identity:
-        laws = [entry.at(probes.take(points.points, slice(2))) for entry in entries]
+        laws, lone = (
+            self._laws(entries, points),
+            len(self.target.names) == 1 and is_normal(entries[0].law),
+        )
         return identity.check(
             self.density,
             logq,
@@ -203,6 +241,7 @@ class _Route:
             self.rng,
             epsilon=max(self.density.epsilon, *(law.epsilon for law in laws)),
             conditioning=max(law.conditioning for law in laws),
+            finest=identity.FINEST_GAUSSIAN if lone else identity.FINEST,
             discrete=self.target.discrete,
         )
 
@@ -371,6 +410,7 @@ class _Route:
                 hint=hint,
                 blame="formula or model" if verdict == "disagrees" else None,
                 variable=subject.name,
+                given=subject.entry.parents,
                 file=subject.entry.place.file,
                 line=subject.entry.place.line,
             )

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import linalg, stats
 
 from analytic import Gaussian
-from conjucheck.arrays import Array, labels
+from conjucheck.arrays import Array
 from conjucheck.checks.budget import Test
 from conjucheck.checks.gradients import Fit
 from conjucheck.checks.subjects import Subject
@@ -117,7 +117,7 @@ def _means(subject: Subject, tests: Sequence[Test]) -> str | None:
     raw = [test for test in tests if test.raw]
     off = [test for test in raw if test.rejected]
     if len(off) == 1 and len(raw) > 1:
-        label = labels(subject.name, subject.entry.shape)[off[0].index[0]]
+        label = subject.labels()[off[0].index[0]]
         return f"One coordinate's mean is off: that of {label}, by {off[0].error:+.2g} sd."
     if raw and not off:
         return "Each coordinate's mean passes; the error lies along a narrow direction."

@@ -12,7 +12,9 @@ from conjucheck.arrays import EPSILON, Array, Mask, Points
 type LogDensity = Callable[[Points], Array]
 
 COARSEST = 1e-3  # in posterior sds; where rounding is worse, the route is skipped
-_FINEST = 1e-11
+# The finest that is asked of a lone Gaussian, and of anything else. Other claims take parameters
+# from arithmetic that cannot be seen from here, such as a sum of squares found by subtraction.
+FINEST_GAUSSIAN, FINEST = 1e-11, 3e-8
 _STEP = 1e-4
 _SAFETY = 8  # times the rounding that was seen
 _INVERSE_ALLOWANCE = 1e-5  # the most that is put down to a formula's explicit inverse
@@ -46,6 +48,7 @@ def check(
     *,
     epsilon: float = EPSILON,
     conditioning: float = 1.0,
+    finest: float = FINEST,
     discrete: Collection[str] = (),
 ) -> Identity:
     count, core = len(probes.group), probes.core
@@ -74,7 +77,9 @@ def check(
         noise = (noise + _by_group(np.nanmean, noise, probes.group, usable)) * (epsilon / EPSILON)
         coarse = noise + 2 * np.nan_to_num(_by_group(np.nanmedian, coarse, probes.group, usable))
         reach = 1 + np.abs(q[0] - level)
-        fine, tolerance = (_tolerance(each, reach, conditioning) for each in (noise, coarse))
+        fine, tolerance = (
+            _tolerance(each, reach, conditioning, finest) for each in (noise, coarse)
+        )
 
         extra = (np.isneginf(p).all(axis=0) & np.isfinite(q).all(axis=0)) & (
             core | (q[0] - level > _UNDERFLOW)
@@ -104,9 +109,9 @@ def check(
     )
 
 
-def _tolerance(noise: Array, reach: Array, conditioning: float) -> Array:
+def _tolerance(noise: Array, reach: Array, conditioning: float, finest: float) -> Array:
     inverse = np.minimum(conditioning * noise / 2, _INVERSE_ALLOWANCE * reach)
-    return np.maximum(np.maximum(_SAFETY * noise, inverse), _FINEST * reach)
+    return np.maximum(np.maximum(_SAFETY * noise, inverse), finest * reach)
 
 
 def _stepped(probes: Probes, discrete: Collection[str]) -> Points:

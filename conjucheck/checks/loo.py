@@ -59,7 +59,7 @@ def by_bayes_rule(
         rows = _chosen(claim.log_density, MOST_TESTED)
         points = joint_draws(posterior, np.ones(_PROBES), rng)
         refits = [joint_logpdf(_entries(claim.without(n), target), points) for n in rows.tolist()]
-        implied = pointwise(target, claim.observed, points, rows) + np.transpose(refits)
+        implied = pointwise(Target(claim.twin(rows)), "t", points) + np.transpose(refits)
         errors = np.abs(
             implied - joint_logpdf(posterior, points)[:, None] - claim.log_density[rows]
         )
@@ -85,10 +85,10 @@ def beside_psis(
     from arviz_stats.base import array_stats
 
     rows = _chosen(claim.log_density, MOST_SHOWN)
-    exact = claim.log_density[rows]
+    exact, some = claim.log_density[rows], Target(claim.twin(rows))
 
     def psis(points: Points) -> tuple[Array, Array]:
-        terms = pointwise(target, claim.observed, points, rows)
+        terms = pointwise(some, "t", points)
         with np.errstate(all="ignore"):
             estimate, k, _ = array_stats.loo(terms.T[:, None, :])
         return estimate, k

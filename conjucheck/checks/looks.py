@@ -18,13 +18,13 @@ from pymc_models import SamplerError
 MOST_RUNS = 5
 MOST_DRAWS = 100_000  # in each chain, or four times the first run's if that is more
 MOST_VALUES = 60_000_000  # draws times coordinates, in one run
-_CHAINS = 4
+_CHAINS, _MOST_CHAINS = 4, 12
 # What a draw of NUTS is worth, roughly. Only in several dimensions are its means antithetic.
 _EFFICIENCY, _EFFICIENCY_IN_FEW, _FEW = 0.7, 0.35, 4
 _PILOT = 2_000
 
-# (method, draws in each chain, seed, target acceptance) -> draws
-type Source = Callable[[str, int, int, float], Draws]
+# (method, chains, draws in each, seed, target acceptance) -> draws
+type Source = Callable[[str, int, int, int, float], Draws]
 
 
 @dataclass(frozen=True)
@@ -109,21 +109,26 @@ def sequential(
     # PyMC's own samplers are slow, and their efficiency is anyone's guess.
     count = first if method == "nutpie" else min(first, _PILOT)
     rejected = False
+    crashes: list[str] = []
+    kept, more = None, _CHAINS  # draws to which the next run adds, and its number of chains
     for runs in range(1, MOST_RUNS + 1):
         length = 100 * ceil(min(count, limit) / 100)
         try:
-            draws = source(method, length, int(rng.integers(2**31)), accept)
-        except SamplerError:
+            draws = source(method, more, length, int(rng.integers(2**31)), accept)
+        except SamplerError as error:
+            crashes.append(str(error))
             if settings.sampler or method == "slice" or runs == MOST_RUNS:
-                raise
+                raise SamplerError(" ".join(f"{text.rstrip('.')}." for text in crashes)) from error
+            kept, more = None, _CHAINS
             method, count = "slice", min(first, _PILOT)  # it needs no gradient
             continue
+        draws, kept, more = kept.beside(draws) if kept else draws, None, _CHAINS
         seen = look(subjects, draws, level=level, wanted=settings.resolution, rng=rng)
         seen = replace(seen, sampler=method, runs=runs, confirmed=decided or rejected)
         if seen.verdict != "inconclusive" or (decided and not draws.divergences):
             break
         if seen.rejects:
-            rejected, count = True, 2 * length
+            rejected, count = True, 2 * length * draws.layout[0] / _CHAINS
         elif draws.divergences:
             # Smaller steps cure a few divergences. Many mean a wall, which NUTS cannot follow.
             hopeless = accept > 0.9 or draws.divergences > 0.02 * _CHAINS * length
@@ -132,8 +137,13 @@ def sequential(
             elif accept > 0.98:
                 break
             accept = 0.95 if accept < 0.9 else 0.99
+        elif not seen.health.faults and (total := draws.layout[0] * _growth(seen)) <= min(
+            _MOST_CHAINS, _CHAINS * limit / length
+        ):
+            # Nearly there. Draws that rejected nothing can be kept without spending the budget.
+            kept, more = draws, 2 * ceil((total - draws.layout[0]) / 2)
         else:
-            count = length * _growth(seen)
+            count = length * _growth(seen) * draws.layout[0] / _CHAINS
             if length >= limit or (runs > 1 and count > 4 * limit):
                 break
             # An ESS from a short, sick run says little: see what a longer one does first.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from conjucheck.arrays import Array, labels
+from conjucheck.arrays import Array
 from conjucheck.case import Curve
 from conjucheck.checks.subjects import Subject
 from conjucheck.claims.adapters import as_law
@@ -41,9 +41,9 @@ def _posteriors(subjects: Sequence[Subject], points: dict[str, Array]) -> Iterat
             continue
         flat = None if x is None else x.reshape(len(x), -1)
         if isinstance(law, Normal | StudentT) and law.dimension > 1:
-            yield _ellipses(subject.name, law, flat)
+            yield _ellipses(subject, law, flat)
         elif law.margins is not None and not law.discrete:
-            yield _density(subject.name, law.margins, flat)
+            yield _density(subject, law.margins, flat)
 
 
 def _band(curve: Curve, sampled: Array | None) -> Plot:
@@ -57,10 +57,14 @@ def _band(curve: Curve, sampled: Array | None) -> Plot:
         data |= {"x_mcmc": curve.x_new, "mean_mcmc": sampled.mean(axis=0)}
         data |= {"lower_mcmc": lower, "upper_mcmc": upper}
     numbers = {key: _numbers(values) for key, values in data.items()}
-    return Plot(kind="band", title="The predictive distribution", data=numbers)
+    return Plot(
+        kind="band",
+        title="The predictive distribution",
+        data={**numbers, "x_label": curve.axes[0], "y_label": curve.axes[1]},
+    )
 
 
-def _ellipses(name: str, law: Normal | StudentT, x: Array | None) -> Plot:
+def _ellipses(subject: Subject, law: Normal | StudentT, x: Array | None) -> Plot:
     """The two most strongly correlated coordinates, where an error is easiest to see."""
     gaussian = (law if isinstance(law, Normal) else law.core).gaussian
     strength = np.abs(gaussian.covariance / np.outer(gaussian.sd, gaussian.sd))
@@ -76,7 +80,7 @@ def _ellipses(name: str, law: Normal | StudentT, x: Array | None) -> Plot:
         if isinstance(law, Normal)
         else 2 * stats.f.ppf(_MASSES, 2, law.dof)
     )
-    names = labels(name, law.shape)
+    names = subject.labels()
     data: dict[str, Any] = {
         "labels": [names[index] for index in pair],
         "masses": list(_MASSES),
@@ -87,12 +91,12 @@ def _ellipses(name: str, law: Normal | StudentT, x: Array | None) -> Plot:
     }
     if x is not None:
         data |= {"x": _numbers(_thinned(x[:, pair[0]])), "y": _numbers(_thinned(x[:, pair[1]]))}
-    return Plot(kind="ellipses", title=f"The posterior of {name}", data=data)
+    return Plot(kind="ellipses", title=f"The posterior of {subject.name}", data=data)
 
 
-def _density(name: str, margins: Elementwise, x: Array | None) -> Plot:
+def _density(subject: Subject, margins: Elementwise, x: Array | None) -> Plot:
     low, high = (margins.each(margins.frozen.ppf(p))[0] for p in (0.002, 0.998))
-    data: dict[str, Any] = {"label": labels(name, margins.shape)[0]}
+    data: dict[str, Any] = {"label": subject.labels()[0]}
     if x is not None:
         ends = np.quantile(x[:, 0], (0.002, 0.998))
         low, high = min(low, ends[0]), max(high, ends[1])
@@ -101,4 +105,4 @@ def _density(name: str, margins: Elementwise, x: Array | None) -> Plot:
     grid = np.linspace(low, high, 200)
     pdf = margins.frozen.pdf(grid.reshape(-1, *[1] * len(margins.shape))).reshape(len(grid), -1)
     data |= {"x": _numbers(grid), "pdf": _numbers(pdf[:, 0])}
-    return Plot(kind="density", title=f"The posterior of {name}", data=data)
+    return Plot(kind="density", title=f"The posterior of {subject.name}", data=data)

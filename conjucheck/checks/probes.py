@@ -13,7 +13,7 @@ from conjucheck.claims.entries import Entry, joint_draws
 CORE = 200
 MODEL_POINTS = 40
 _TAIL_WIDTHS = np.repeat([3.0, 10.0], 20)
-_GROUPS, _GROUP_CORE, _GROUP_WIDTHS = 10, 14, np.array([3.0, 3.0, 3.0, 10.0, 10.0])
+GROUPS, _GROUP_CORE, _GROUP_WIDTHS = 10, 14, np.array([3.0, 3.0, 3.0, 10.0, 10.0])
 _SWEEPS = 4
 _MOST_EDGES = 64
 
@@ -45,7 +45,7 @@ def joint(entries: Sequence[Entry], from_model: Points, rng: np.random.Generator
 
 def along(entry: Entry, bases: Points, from_model: Points, rng: np.random.Generator) -> Probes:
     """For each of a few `bases`, a group of points that differ in the entry's variable alone."""
-    groups = min(_GROUPS, len(bases[entry.name]))
+    groups = min(GROUPS, len(bases[entry.name]))
     widths = np.concatenate([np.ones(_GROUP_CORE), _GROUP_WIDTHS])
     group = np.repeat(np.arange(groups), len(widths))
     points = take(bases, group)
@@ -69,11 +69,11 @@ def gibbs_bases(
     nearer to the posterior, where rounding is least.
     """
     density = np.nan_to_num(logp(starts), nan=-np.inf, posinf=-np.inf, neginf=-np.inf)
-    points = take(starts, np.argsort(-density)[:_GROUPS])
+    points = take(starts, np.argsort(-density)[:GROUPS])
     for entry in list(entries) * _SWEEPS:
         with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
             law = entry.at(points, strict=False)
-            proposal = law.values(rng.standard_normal((_GROUPS, law.dimension)))
+            proposal = law.values(rng.standard_normal((GROUPS, law.dimension)))
         # A wrong claim may propose anything; it must not carry the others' points far off.
         moved = logp(points | {entry.name: proposal})
         good = np.isfinite(moved) & ~(moved < logp(points) - 20 - 2 * law.dimension)

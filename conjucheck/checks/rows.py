@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from conjucheck.arrays import Array, labels
+from conjucheck.arrays import Array
 from conjucheck.checks.budget import Test
 from conjucheck.checks.gradients import Fit
 from conjucheck.checks.subjects import Subject, is_normal
@@ -19,13 +19,14 @@ _MOST_MATRIX_ROWS = 30  # a larger covariance shows its diagonal
 def _labels(subject: Subject, symbol: str, statistic: str) -> list[str]:
     """m_N[0] where the quantity has a symbol, and mean(w[0]) where it has none."""
     if symbol != subject.name:
-        return labels(symbol, subject.entry.shape)
-    return [f"{statistic}({label})" for label in labels(symbol, subject.entry.shape)]
+        return subject.labels(symbol)
+    return [f"{statistic}({label})" for label in subject.labels(symbol)]
 
 
 def _entry_label(subject: Subject, i: int, j: int) -> str:
-    symbol = subject.spread_name
-    return f"{symbol}[{i},{j}]" if symbol != subject.name else f"cov({symbol})[{i},{j}]"
+    symbol, names = subject.spread_name, subject.coordinates
+    pair = f"[{names[i]},{names[j]}]" if names else f"[{i},{j}]"
+    return f"{symbol}{pair}" if symbol != subject.name else f"cov({symbol}){pair}"
 
 
 def _spread_labels(subject: Subject) -> list[str]:

@@ -141,6 +141,7 @@ def _subject(
             hint=hint,
             blame=blame,
             variable=subject.name,
+            given=subject.entry.parents,
             file=subject.entry.place.file,
             line=subject.entry.place.line,
             rows=tuple(table[place] for place in places if place in table),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from conjucheck.arrays import Shape
+from conjucheck.arrays import Shape, labels
 from conjucheck.case import ROLES, Case, Role
 from conjucheck.claims.entries import Entry, in_order, parents_of
 from conjucheck.claims.laws import Elementwise, Law, Normal
@@ -19,6 +19,7 @@ class Subject:
     spread_name: str
     context: tuple[str, ...] = ()  # the variables of which its scores must be independent
     updated: tuple[Entry, ...] = ()  # for a predictive, the posterior once it is observed
+    coordinates: Sequence[str] = ()  # where they have names
 
     @property
     def name(self) -> str:
@@ -28,6 +29,13 @@ class Subject:
     def joint(self) -> bool:
         """Whether the claim speaks of the dependence between its coordinates."""
         return self.role in ("posterior", "conditionals") or not self.apart
+
+    def labels(self, symbol: str | None = None) -> list[str]:
+        """A name for each coordinate of the variable, or of a `symbol` of the same shape."""
+        symbol = symbol or self.name
+        return [f"{symbol}[{name}]" for name in self.coordinates] or labels(
+            symbol, self.entry.shape
+        )
 
     @property
     def apart(self) -> bool:
@@ -100,7 +108,15 @@ def bind(
             mean, spread = case.symbols.get(entry.name) or _symbols(entry, role, len(entries))
             updated = in_order(entries_of(case.updated.get(entry.name, {})))
             subjects.append(
-                Subject(entry, role, mean, spread, tuple(dict.fromkeys(context)), tuple(updated))
+                Subject(
+                    entry,
+                    role,
+                    mean,
+                    spread,
+                    tuple(dict.fromkeys(context)),
+                    tuple(updated),
+                    case.coordinates.get(entry.name, ()),
+                )
             )
     return subjects
 

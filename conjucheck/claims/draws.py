@@ -24,6 +24,11 @@ class Draws:
         chains, draws = next(iter(self.values.values())).shape[:2]
         return chains, draws
 
+    def beside(self, other: "Draws") -> "Draws":
+        """These chains and the other's, which are as long."""
+        values = {name: np.concatenate([v, other.values[name]]) for name, v in self.values.items()}
+        return Draws(values, self.divergences + other.divergences)
+
     def flat(self) -> Points:
         """The chains end to end."""
         return {name: v.reshape(-1, *v.shape[2:]) for name, v in self.values.items()}

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from conjucheck.render import numbers, svg, wording
 from conjucheck.render.svg import EXACT, INK, MUTED, REJECTED, RULE, SAMPLED
-from conjucheck.results import Finding, Result
+from conjucheck.results import Finding, Plot, Result
 
 type Array = NDArray[np.float64]
 
@@ -35,36 +35,42 @@ class _Words:
 
 def pictures(result: Result, serials: Iterator[int]) -> list[Picture]:
     """Each of the plots, and then the errors. `serials` keeps a page's ids apart."""
-    done: list[Picture] = []
-
-    def finish(title: str, axes: Axes, words: _Words) -> None:
-        figure = axes.get_figure(root=True)
-        assert figure is not None
-        if axes.get_legend_handles_labels()[0]:
-            figure.legend(loc="outside upper center", ncols=3)
-        alt = wording.printable(f"{title}. {words.alt}")
-        element = svg.inline(figure, prefix=f"f{next(serials)}", alt=alt)
-        done.append(Picture(title, words.caption, element))
-
+    done = plotted(result.plots, serials)
     with svg.style():
-        for plot in result.plots:
-            axes = _axes(_HEIGHT)
-            finish(plot.title, axes, _KINDS[plot.kind](axes, plot.data))
         scored = [f for f in result.findings if any(numbers.exists(row.z) for row in f.rows)]
         if scored:
             lanes = [_lane(wording.name(finding, result)) for finding in scored]
             pitch = 0.36 if any("\n" in lane for lane in lanes) else 0.25
             axes = _axes(max(_HEIGHT, 0.8 + pitch * len(scored)))
             limit = result.chains.z_limit if result.chains else None
-            finish("The errors", axes, _errors(axes, scored, lanes, limit))
+            done.append(_picture("The errors", axes, _errors(axes, scored, lanes, limit), serials))
     return done
+
+
+def plotted(plots: Sequence[Plot], serials: Iterator[int]) -> list[Picture]:
+    done = []
+    with svg.style():
+        for plot in plots:
+            axes = _axes(_HEIGHT)
+            done.append(_picture(plot.title, axes, _KINDS[plot.kind](axes, plot.data), serials))
+    return done
+
+
+def _picture(title: str, axes: Axes, words: _Words, serials: Iterator[int]) -> Picture:
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    if axes.get_legend_handles_labels()[0]:
+        figure.legend(loc="outside upper center", ncols=3)
+    alt = wording.printable(f"{title}. {words.alt}")
+    return Picture(title, words.caption, svg.inline(figure, prefix=f"f{next(serials)}", alt=alt))
 
 
 def _band(axes: Axes, data: Mapping[str, Any]) -> _Words:
     x, mean, lower, upper = _arrays(data, "x", "mean", "lower", "upper")
     x_mcmc, *sampled = _arrays(data, "x_mcmc", "mean_mcmc", "lower_mcmc", "upper_mcmc")
     x_data, t_data = _arrays(data, "x_data", "t_data")
-    caption = "The line and the band are the closed form's mean and central 90%."
+    mass = numbers.percent(data.get("mass", 0.9))
+    caption = f"The line and the band are the closed form's mean and central {mass}."
     alt = "A curve with a shaded band along the input"
 
     axes.fill_between(x, lower, upper, color=EXACT, alpha=0.18, linewidth=0)
@@ -80,10 +86,7 @@ def _band(axes: Axes, data: Mapping[str, Any]) -> _Words:
         )
         alt += f", and bars from the draws at {wording.counted(x_mcmc.size, 'input')}"
     if x_data.size:
-        size = 3.5 if x_data.size <= 200 else 1.5
-        axes.plot(
-            x_data, t_data, "o", color=INK, markersize=size, mfc="none", mew=0.7, label="data"
-        )
+        _points(axes, x_data, t_data, label="data")
         alt += f", over {wording.counted(x_data.size, 'data point')}"
 
     window = _window(x, lower, upper, x_data, t_data)
@@ -92,8 +95,24 @@ def _band(axes: Axes, data: Mapping[str, Any]) -> _Words:
         margin = 0.03 * (window[1] - window[0])
         axes.set_ylim(max(drawn.y0 - margin, window[0]), min(drawn.y1 + margin, window[1]))
         caption += " The scale is kept to the data, so some values run off the chart."
-    axes.set(xlabel="input", ylabel="target")
+    across, up = map(_label, data.get("labels", ("input", "target")))
+    axes.set(xlabel=across, ylabel=up)
     return _Words(caption, f"{alt}.")
+
+
+def _scatter(axes: Axes, data: Mapping[str, Any]) -> _Words:
+    x, y = _arrays(data, "x", "y")
+    across, up = map(_label, data["labels"])
+    _points(axes, x, y)
+    ends = np.array([x.min(), x.max()])
+    axes.plot(ends, data["slope"] * ends, color=EXACT)
+    axes.set(xlabel=across, ylabel=up)
+    return _Words(data["caption"], f"{up} against {across}, {wording.counted(x.size, 'point')}.")
+
+
+def _points(axes: Axes, x: Array, y: Array, label: str | None = None) -> None:
+    size = 3.5 if x.size <= 200 else 1.5
+    axes.plot(x, y, "o", color=INK, markersize=size, mfc="none", mew=0.7, label=label)
 
 
 def _window(
@@ -191,7 +210,7 @@ def _errors(
     return _Words(caption, alt)
 
 
-_KINDS = {"band": _band, "ellipses": _ellipses, "density": _density}
+_KINDS = {"band": _band, "ellipses": _ellipses, "density": _density, "scatter": _scatter}
 
 
 def _axes(height: float) -> Axes:

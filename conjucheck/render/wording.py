@@ -71,7 +71,7 @@ def overview(result: Result) -> Table:
             p.resolution.mean,
             p.resolution.sd,
             p.resolution.exact,
-            p.chains and p.chains.ess,
+            p.chains.ess if p.chains else None,
         )
         for p in result.parts
     )
@@ -90,6 +90,8 @@ def name(finding: Finding, result: Result) -> str:
 def _name(finding: Finding, among: Sequence[Finding]) -> str:
     """The quantity, and its variable where the report has that quantity of another too."""
     quantity, variable = finding.quantity, finding.variable
+    if finding.given:
+        return f"{quantity} given {', '.join(finding.given)}"
     if quantity == variable:
         sampled = [f for f in among if f.route == "statistical"]
         others = {f.quantity for f in sampled if f.variable == variable} - {quantity}

@@ -98,16 +98,16 @@ def _look(procedure: str, error: _Error, size: float, rng: np.random.Generator) 
     law = as_law("w", claim, None)
     i, j = rng.choice(_WEIGHTS, 2, replace=False)
 
-    def chains(draws: int) -> Array:
-        z = synthetic.scores(_WEIGHTS, draws, _CORRELATION, rng)
+    def chains(count: int, draws: int) -> Array:
+        z = synthetic.scores(_WEIGHTS, draws, _CORRELATION, rng, count)
         z[..., i] = error.spoil(z[..., i], z[..., j], size)
         return law.values(z.reshape(-1, _WEIGHTS)).reshape(z.shape)
 
     if procedure != "sequential":
-        return synthetic.look(claim, chains(1000), Settings.of(finished=True).false_alarm, rng)
+        return synthetic.look(claim, chains(4, 1000), Settings.of(finished=True).false_alarm, rng)
     return looks.sequential(
         synthetic.subjects(claim, (_WEIGHTS,)),
-        lambda method, draws, seed, accept: Draws({"w": chains(draws)}),
+        lambda method, count, draws, seed, accept: Draws({"w": chains(count, draws)}),
         Settings.of(),
         rng,
     )

@@ -31,11 +31,13 @@ def scores(
     return np.asarray(signal.lfilter([1.0], [1.0, -correlation], noise, axis=1))
 
 
-def chains(claim: Any, draws: int, correlation: float, rng: np.random.Generator) -> Array:
-    """Four autocorrelated chains that follow `claim` exactly."""
+def chains(
+    claim: Any, draws: int, correlation: float, rng: np.random.Generator, count: int = 4
+) -> Array:
+    """Autocorrelated chains that follow `claim` exactly."""
     law = as_law("w", claim, None)
-    z = scores(law.dimension, draws, correlation, rng)
-    return law.values(z.reshape(-1, law.dimension)).reshape(4, draws, *law.shape)
+    z = scores(law.dimension, draws, correlation, rng, count)
+    return law.values(z.reshape(-1, law.dimension)).reshape(count, draws, *law.shape)
 
 
 def subjects(claim: Any, shape: Shape) -> Sequence[Subject]:

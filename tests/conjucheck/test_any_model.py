@@ -174,3 +174,12 @@ def test_a_claim_that_misses_a_mode_disagrees():
     precision = 100 + 1 / 9
     claim = {"mu": stats.norm(300 / precision, precision**-0.5)}
     assert "another mode" in hints(conjucheck.compare(claim, model=model, exact_only=True))
+
+
+def test_a_sum_of_squares_found_by_subtraction_agrees():
+    y = 300 + rng().normal(0, 0.1, 50)
+    with pm.Model() as model:
+        pm.Normal("y", 300, tau=pm.Gamma("tau", alpha=2, beta=0.01), observed=y)
+    squares = y @ y - 600 * y.sum() + 50 * 300**2
+    claim = {"tau": stats.gamma(27, scale=1 / (0.01 + squares / 2))}
+    assert conjucheck.compare(claim, model=model, exact_only=True).verdict == "agrees"

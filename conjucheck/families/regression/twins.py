@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,22 @@ from analytic import Gaussian, Predictive, cross_validation, regression
 from conjucheck.arrays import Array
 from conjucheck.case import Case, LeaveOneOut
 from conjucheck.claims.symbols import Values
+
+
+def twin(
+    Phi: Array,
+    t: Array,
+    Phi_new: Array | None,
+    prior: Gaussian | None,
+    beta: float | Array,
+    beta_new: Array | None = None,
+) -> Any:
+    noise = {"noise_precision": beta, "Phi_new": Phi_new, "noise_precision_new": beta_new}
+    if prior is None:
+        return pymc_models.regression.build_flat(Phi, t, **noise)
+    return pymc_models.regression.build(
+        Phi, t, prior_mean=prior.mean, prior_covariance=prior.covariance, **noise
+    )
 
 
 def case(
@@ -21,22 +38,16 @@ def case(
     beta_new: Array | None = None,
 ) -> Case:
     """With no `prior`, the flat one. With a `beta` for each point, the new ones have `beta_new`."""
-    noise = {"noise_precision": beta, "Phi_new": Phi_new, "noise_precision_new": beta_new}
     if prior is None:
-        posterior = regression.flat_posterior(Phi, t, noise_precision=beta)
-        model = pymc_models.regression.build_flat(Phi, t, **noise)
-        evidence = None
+        posterior, evidence = regression.flat_posterior(Phi, t, noise_precision=beta), None
     else:
         posterior = regression.posterior(Phi, t, prior=prior, noise_precision=beta)
         evidence = regression.log_evidence(Phi, t, prior=prior, noise_precision=beta)
-        model = pymc_models.regression.build(
-            Phi, t, prior_mean=prior.mean, prior_covariance=prior.covariance, **noise
-        )
     new = regression.predictive(
         Phi_new, posterior, noise_precision=beta if beta_new is None else beta_new
     )
     return Case(
-        model=model,
+        model=twin(Phi, t, Phi_new, prior, beta, beta_new),
         posterior={"w": posterior},
         predictive={"t_new": new},
         log_evidence=evidence,
@@ -56,7 +67,13 @@ def _leave_one_out(
         return {"w": regression.posterior(*data, prior=prior, noise_precision=rest)}
 
     exact = cross_validation.leave_one_out(Phi, t, prior=prior or "flat", noise_precision=beta)
-    return LeaveOneOut(observed="t", log_density=exact.log_density, without=without)
+    return LeaveOneOut(
+        twin=lambda rows: twin(
+            Phi[rows], t[rows], None, prior, np.broadcast_to(beta, len(t))[rows]
+        ),
+        log_density=exact.log_density,
+        without=without,
+    )
 
 
 def claimed_weights(v: Values, mean: Array | None = None) -> Gaussian:

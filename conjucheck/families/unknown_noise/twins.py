@@ -23,25 +23,26 @@ from conjucheck.claims.symbols import Values
 from conjucheck.families.regression.twins import claimed_weights
 
 
+def twin(Phi: Array, t: Array, Phi_new: Array | None, prior: unknown_noise.Prior) -> Any:
+    if isinstance(prior, str):
+        return pymc_models.unknown_noise.build_improper(Phi, t, prior=prior, Phi_new=Phi_new)
+    return pymc_models.unknown_noise.build(
+        Phi,
+        t,
+        prior_mean=prior.weights.mean,
+        prior_covariance=prior.weights.covariance,
+        prior_shape=prior.shape,
+        prior_rate=prior.rate,
+        Phi_new=Phi_new,
+    )
+
+
 def case(Phi: Array, t: Array, Phi_new: Array, prior: unknown_noise.Prior) -> Case:
     """`prior` is a `NormalGamma`, "reference" or "flat-sigma"."""
     posterior = unknown_noise.posterior(Phi, t, prior=prior)
-    if isinstance(prior, str):
-        model = pymc_models.unknown_noise.build_improper(Phi, t, prior=prior, Phi_new=Phi_new)
-        evidence = None
-    else:
-        evidence = unknown_noise.log_evidence(Phi, t, prior=prior)
-        model = pymc_models.unknown_noise.build(
-            Phi,
-            t,
-            prior_mean=prior.weights.mean,
-            prior_covariance=prior.weights.covariance,
-            prior_shape=prior.shape,
-            prior_rate=prior.rate,
-            Phi_new=Phi_new,
-        )
+    evidence = None if isinstance(prior, str) else unknown_noise.log_evidence(Phi, t, prior=prior)
     return Case(
-        model=model,
+        model=twin(Phi, t, Phi_new, prior),
         posterior=factors(posterior),
         marginals={"w": posterior.marginal},
         conditionals={"tau": lambda w: _noise_given(posterior, posterior.weights.whiten(w))},
@@ -58,7 +59,11 @@ def _leave_one_out(Phi: Array, t: Array, prior: unknown_noise.Prior) -> LeaveOne
         return factors(unknown_noise.posterior(*rest, prior=prior))
 
     exact = cross_validation.leave_one_out(Phi, t, prior=prior)
-    return LeaveOneOut(observed="t", log_density=exact.log_density, without=without)
+    return LeaveOneOut(
+        twin=lambda rows: twin(Phi[rows], t[rows], None, prior),
+        log_density=exact.log_density,
+        without=without,
+    )
 
 
 def factors(posterior: NormalGamma) -> dict[str, Any]:

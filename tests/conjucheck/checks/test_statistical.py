@@ -56,8 +56,10 @@ def test_a_default_run_catches_its_resolution(fault):
     """At a power of 99%, three misses in 30 have probability 0.003."""
     subjects = bind(conjucheck.case.Case(posterior={"w": PAIR}), ["w"], lambda _: (2,), ())
 
-    def source(method, draws, seed, accept):
-        return Draws({"w": fault(synthetic.chains(PAIR, draws, 0.0, rng(seed)), rng(seed, 1))})
+    def source(method, chains, draws, seed, accept):
+        return Draws(
+            {"w": fault(synthetic.chains(PAIR, draws, 0.0, rng(seed), chains), rng(seed, 1))}
+        )
 
     runs = [looks.sequential(subjects, source, Settings.of(), rng(seed)) for seed in range(30)]
     assert sum(seen.verdict != "disagrees" for seen in runs) < 3
@@ -68,12 +70,25 @@ def test_one_unlucky_run_is_retested_on_longer_chains():
     subjects = bind(conjucheck.case.Case(posterior={"w": PAIR}), ["w"], lambda _: (2,), ())
     lengths = []
 
-    def source(method, draws, seed, accept):
+    def source(method, chains, draws, seed, accept):
         lengths.append(draws)
-        return Draws({"w": synthetic.chains(PAIR, draws, 0.0, rng(seed)) + (len(lengths) == 1)})
+        return Draws(
+            {"w": synthetic.chains(PAIR, draws, 0.0, rng(seed), chains) + (len(lengths) == 1)}
+        )
 
     assert looks.sequential(subjects, source, Settings.of(), rng()).verdict == "agrees"
     assert lengths[1] > lengths[0]
+
+
+def test_a_run_that_falls_a_little_short_gets_more_chains():
+    subjects = bind(conjucheck.case.Case(posterior={"w": PAIR}), ["w"], lambda _: (2,), ())
+
+    def source(method, chains, draws, seed, accept):
+        return Draws({"w": synthetic.chains(PAIR, draws, 0.35, rng(seed), chains)})
+
+    seen = looks.sequential(subjects, source, Settings.of(), rng())
+    assert (seen.verdict, seen.runs) == ("agrees", 2)
+    assert seen.draws.layout[0] > 4
 
 
 def test_the_table_is_arvizs_summary():
