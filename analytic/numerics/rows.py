@@ -165,7 +165,10 @@ def _sum_of_squares(data: Data, w: Pair) -> float:
         residuals = dd.affine(rows.design, minus_w, rows.target)
         return float(np.vdot(rows.precision * residuals, residuals))
 
-    return summarise(part, lambda terms: sum(terms, 0.0), [data])
+    def total(terms: list[float]) -> float:
+        return sum(terms, 0.0)
+
+    return summarise(part, total, [data])
 
 
 def _log_normaliser(data: Data) -> float:

@@ -11,6 +11,7 @@ from cyclopts import App, CycloptsError
 from conjucheck.cli.calibrate import calibrate
 from conjucheck.cli.check import check
 from conjucheck.cli.compare import compare
+from conjucheck.cli.fit import fit
 from conjucheck.cli.output import BAD_INPUT, INTERRUPTED, Outcome
 
 app = App(
@@ -22,6 +23,7 @@ app = App(
 )
 app.command(compare)
 app.command(check)
+app.command(fit)
 app.command(calibrate)
 
 

@@ -5,12 +5,9 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
-
-if TYPE_CHECKING:
-    from conjucheck.report import Report
 
 STATUS = {"agrees": 0, "disagrees": 1, "inconclusive": 3}
 BAD_INPUT = 2
@@ -34,22 +31,33 @@ class Output:
 class Outcome:
     """A command's work, not yet begun."""
 
-    work: Callable[[], "Report"]
+    work: Callable[[], Any]  # gives a `Report`, or what a subclass shows in its place
     output: Output
 
     def deliver(self, command: str) -> int:
-        from conjucheck.render import check_destination, terminal
-
         if self.output.report:
-            check_destination(self.output.report)
+            self.check(self.output.report)
         # Standard output is the report's alone, whatever a library or the user's code prints.
         with redirect_stdout(sys.stderr):
             report = replace(self.work(), command=command)
         if self.output.json:
             sys.stdout.write(report.to_json())
         else:
-            terminal.show(report, verbose=self.output.verbose)
+            self.show(report)
         if self.output.report:
             report.save(self.output.report)
             print(f"Wrote {self.output.report}", file=sys.stderr)
+        return self.status(report)
+
+    def check(self, destination: Path) -> None:
+        from conjucheck.render import check_destination
+
+        check_destination(destination)
+
+    def show(self, report: Any) -> None:
+        from conjucheck.render import terminal
+
+        terminal.show(report, verbose=self.output.verbose)
+
+    def status(self, report: Any) -> int:
         return STATUS[report.verdict]

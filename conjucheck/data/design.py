@@ -1,6 +1,7 @@
 """From a table and a formula to rows of the design matrix, the same however it is chunked."""
 
 import math
+import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -49,14 +50,15 @@ class Design:
         levels = self.survey.levels
         self._spec: Any = ModelSpec(
             formula=f.terms,
-            na_action="ignore",  # type: ignore[arg-type]
+            na_action="ignore",
             transform_state=f.state,
             encoder_state={
                 factor: (Factor.Kind.CATEGORICAL, {"categories": seen})
                 for factor, seen in levels.items()
             },
         )
-        with f.blaming():
+        # A level that `C(levels=...)` lacks is a warning there, and an error below.
+        with f.blaming(), warnings.catch_warnings(action="ignore"):
             self._spec = self._spec.get_model_matrix(self.survey.sample[:1]).model_spec
         for factor, seen in levels.items():
             if left := [level for level in seen if level not in self.levels(factor)]:
@@ -84,7 +86,11 @@ class Design:
             for part in self.pieces(frame):
                 Phi, low = self.matrix(part)
                 self._require_finite(Phi, self.terms, part)
-                yield Chunk(Phi, self._numbers(self.formula.target, part), low)
+                yield Chunk(Phi, self.targets(part), low)
+
+    def targets(self, frame: pd.DataFrame) -> Array:
+        """t for an aliased frame."""
+        return self._numbers(self.formula.target, frame)
 
     def pieces(self, frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
         """The frame in parts whose design matrix is of a bounded size."""

@@ -66,11 +66,7 @@ class Formula:
     def declared_categories(self) -> list[str]:
         """The columns that appear only as in C(name), and so may hold any text."""
         nodes = list(_nodes(self.expressions))
-        inside = {
-            node.args[0]
-            for node in nodes
-            if isinstance(node, ast.Call) and node.args and ast.unparse(node.func) == "C"
-        }
+        inside = {node.args[0] for node in nodes if isinstance(node, ast.Call) and _labels(node)}
         outside = {node.id for node in nodes if isinstance(node, ast.Name) and node not in inside}
         return [c for c in self.columns(self.expressions) if self.aliases.of[c] not in outside]
 
@@ -136,6 +132,13 @@ class Formula:
 
     def _error(self, cause: str) -> InputError:
         return InputError(f"Cannot use the formula {self.text!r}. {cause}")
+
+
+def _labels(call: ast.Call) -> bool:
+    """Whether this is C(...) with no level given as a number, which no text would match."""
+    values = (node.value for node in ast.walk(call) if isinstance(node, ast.Constant))
+    numbered = any(type(value) in (int, float) for value in values)
+    return ast.unparse(call.func) == "C" and bool(call.args) and not numbered
 
 
 def _computes(node: ast.AST) -> bool:

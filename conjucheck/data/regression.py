@@ -66,7 +66,11 @@ class Regression:
             self.noise_precision = self.choice.noise_precision
             self.posterior = self._solve()
         except analytic.InputError as error:
-            raise InputError(f"Cannot fit {design.source.name}: {self.cause(error)}.") from error
+            advice = ""
+            if isinstance(error, analytic.RankDeficientError):
+                advice = f" Leave out {self._named(error.redundant)}, or give a prior precision."
+            cause = self.cause(error)
+            raise InputError(f"Cannot fit {design.source.name}: {cause}.{advice}") from error
 
     @property
     def description(self) -> str:
@@ -129,14 +133,13 @@ class Regression:
 
     def cause(self, error: analytic.InputError) -> str:
         """Why there is no posterior, in the formula's names."""
+        if isinstance(error, analytic.PerfectFitError):
+            return "the fit is exact"
         if not isinstance(error, analytic.RankDeficientError):
             return str(error)
         if len(error.columns) == 1:
             return f"{self._named(error.columns)} is zero in every row"
-        return (
-            f"the terms {self._named(error.columns)} are collinear; "
-            f"leave out {self._named(error.redundant)}, or give a prior precision"
-        )
+        return f"the terms {self._named(error.columns)} are collinear"
 
     def _named(self, columns: tuple[int, ...]) -> str:
         more = len(columns) - _MOST_NAMED

@@ -55,7 +55,7 @@ def _state(
     state = _UntilKnots()
     with suppress(_KnotsKnownError):
         whole = np.concatenate(list(values()))
-        TRANSFORMS[name](whole, *args, _state=state, **options)  # type: ignore[operator]
+        TRANSFORMS[name](whole, *args, _state=state, **options)
     return dict(state)
 
 

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -18,9 +18,9 @@ FORMATS = {
 }
 
 
-def check_destination(path: str | os.PathLike[str]) -> None:
+def check_destination(path: str | os.PathLike[str], extensions: Collection[str] = FORMATS) -> None:
     """Raise the `InputError` that saving to `path` would, and leave nothing behind."""
-    _format(path)
+    _extension(path, extensions)
     with _writing(path) as target:
         if target.exists() and not target.is_file():
             raise OSError("It is a folder" if target.is_dir() else "It is not a regular file")
@@ -32,7 +32,11 @@ def check_destination(path: str | os.PathLike[str]) -> None:
 
 def save(result: Result, path: str | os.PathLike[str]) -> None:
     check_destination(path)
-    content = import_module(_format(path)).render(result).encode()
+    write(path, import_module(FORMATS[_extension(path, FORMATS)]).render(result))
+
+
+def write(path: str | os.PathLike[str], text: str) -> None:
+    content = text.encode()
     with _writing(path) as target:
         target.parent.mkdir(parents=True, exist_ok=True)
         # An ordinary file in a temporary folder follows the umask; a temporary file is private.
@@ -44,12 +48,12 @@ def save(result: Result, path: str | os.PathLike[str]) -> None:
             draft.replace(target)
 
 
-def _format(path: str | os.PathLike[str]) -> str:
+def _extension(path: str | os.PathLike[str], extensions: Collection[str]) -> str:
     extension = Path(path).suffix.lower()
-    if extension not in FORMATS:
-        cause = unknown("extension", extension, FORMATS)
+    if extension not in extensions:
+        cause = unknown("extension", extension, extensions)
         raise InputError(f"Cannot write the report to {os.fspath(path)!r}. {cause}")
-    return FORMATS[extension]
+    return extension
 
 
 @contextmanager

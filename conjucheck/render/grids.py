@@ -1,5 +1,7 @@
 """A study's table as cells of text."""
 
+from rich.cells import cell_len
+
 from conjucheck.results import Table
 
 
@@ -12,12 +14,15 @@ def cells(table: Table) -> list[list[str]]:
 def lines(table: Table) -> list[str]:
     """The same in aligned columns: text to the left and numbers to the right."""
     grid = cells(table)
-    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*grid, strict=True)]
     aligns = [str.rjust if spec else str.ljust for spec in table.columns.values()]
-    return [
-        "  ".join(align(c, w) for align, c, w in zip(aligns, row, widths, strict=True)).rstrip()
-        for row in grid
-    ]
+
+    def line(row: list[str]) -> str:
+        # Some characters take two cells, and some none.
+        cells = zip(aligns, row, widths, strict=True)
+        return "  ".join(align(c, w + len(c) - cell_len(c)) for align, c, w in cells).rstrip()
+
+    return list(map(line, grid))
 
 
 def _cell(value: object, spec: str) -> str:

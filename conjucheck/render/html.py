@@ -1,15 +1,25 @@
 """A report as one HTML file that needs no network."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import count
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from conjucheck.render import counterexamples, figures, grids, tables, wording
-from conjucheck.results import Result
+from conjucheck.estimates import Estimates
+from conjucheck.render import counterexamples, figures, fits, grids, tables, wording
+from conjucheck.results import Plot, Result
 
 
 def render(result: Result) -> str:
+    return _page("report.html", result=result, draw=partial(figures.pictures, serials=count(1)))
+
+
+def render_fit(fit: Estimates, plots: Sequence[Plot]) -> str:
+    return _page("fit.html", fit=fit, fits=fits, pictures=figures.plotted(plots, count(1)))
+
+
+def _page(template: str, **content: object) -> str:
     environment = Environment(
         loader=PackageLoader("conjucheck.render"),
         autoescape=True,
@@ -19,9 +29,8 @@ def render(result: Result) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    return environment.get_template("report.html").render(
-        result=result,
-        draw=partial(figures.pictures, serials=count(1)),
+    return environment.get_template(template).render(
+        **content,
         grids=grids,
         counterexamples=counterexamples,
         tables=tables,

@@ -14,7 +14,7 @@ class _Header(msgspec.Struct):
     format_version: int
 
 
-def render(result: Result) -> str:
+def render(result: Result | dict[str, object]) -> str:
     # msgspec turns NaN into null; the standard library writes ASCII, which any stream can carry.
     plain = msgspec.json.decode(msgspec.json.encode(result, enc_hook=_plain))
     return json.dumps(plain, indent=2) + "\n"

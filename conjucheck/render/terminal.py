@@ -40,12 +40,41 @@ def render(result: Result) -> str:
     return "\n".join(line.plain for line in _Page(result, console, verbose=False).lines())
 
 
-class _Page:
+class Sheet:
     """Lays out lines. Every string goes through `text`, so none is read as markup."""
 
-    def __init__(self, result: Result, console: Console, verbose: bool) -> None:
-        self.result = result
+    def __init__(self, console: Console) -> None:
         self.console = console
+
+    def grid(self, table: Table) -> Iterator[Text]:
+        yield from self.wrap(self.text(table.title, "bold"))
+        yield from map(self.text, grids.lines(table))
+
+    def note(self, label: str, body: str) -> Iterator[Text]:
+        yield from self.wrap(self.text(f"{label}: ", "bold"), self.text(body))
+
+    def wrap(self, *parts: Text, indent: int = 0) -> Iterator[Text]:
+        width = max(self.console.width - indent, 1)
+        for line in Text.assemble(*parts).wrap(self.console, width):
+            line.rstrip()
+            yield Text.assemble(" " * indent, line)
+
+    def text(self, string: str, style: str = "") -> Text:
+        return Text.assemble((self.encodable(string), style))
+
+    def encodable(self, string: str) -> str:
+        """`string` in printable characters that the terminal's encoding has."""
+        encoding = self.console.encoding
+        return "".join(
+            char if char.encode(encoding, "ignore") else _spelled(char)
+            for char in wording.printable(string)
+        )
+
+
+class _Page(Sheet):
+    def __init__(self, result: Result, console: Console, verbose: bool) -> None:
+        super().__init__(console)
+        self.result = result
         self.verbose = verbose
 
     def lines(self) -> list[Text]:
@@ -183,10 +212,6 @@ class _Page:
         if any(row.rejected for rows in shown for row in rows):
             yield self.text("* rejected", "red")
 
-    def grid(self, table: Table) -> Iterator[Text]:
-        yield from self.wrap(self.text(table.title, "bold"))
-        yield from map(self.text, grids.lines(table))
-
     def rest(self) -> Iterator[Text]:
         """What passed, the chains, and what was skipped."""
         passed = wording.having(self.result, "agrees")
@@ -223,26 +248,6 @@ class _Page:
         yield from self.note("Seed", str(self.result.seed))
         if self.result.command:  # Unwrapped, so that it can be copied.
             yield self.text("Repeat: ", "bold") + self.text(self.result.command)
-
-    def note(self, label: str, body: str) -> Iterator[Text]:
-        yield from self.wrap(self.text(f"{label}: ", "bold"), self.text(body))
-
-    def wrap(self, *parts: Text, indent: int = 0) -> Iterator[Text]:
-        width = max(self.console.width - indent, 1)
-        for line in Text.assemble(*parts).wrap(self.console, width):
-            line.rstrip()
-            yield Text.assemble(" " * indent, line)
-
-    def text(self, string: str, style: str = "") -> Text:
-        return Text.assemble((self.encodable(string), style))
-
-    def encodable(self, string: str) -> str:
-        """`string` in printable characters that the terminal's encoding has."""
-        encoding = self.console.encoding
-        return "".join(
-            char if char.encode(encoding, "ignore") else _spelled(char)
-            for char in wording.printable(string)
-        )
 
 
 def _spelled(char: str) -> str:
