@@ -59,6 +59,9 @@ class Finding:
     part: str | None = None  # the title of the part of the report that it belongs to
     file: str | None = None
     line: int | None = None
+    cell: int | None = None  # of a notebook, from 1; `line` then counts within it
+    formula: str | None = None  # LaTeX: a note's formula, as it was read
+    correction: str | None = None  # LaTeX: the right formula, in the note's own letters
     rows: tuple[Row, ...] = ()
     counterexample: Counterexample | None = None
 
