@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from analytic import cross_validation, evidence, unknown_noise, validate
 from analytic.gaussian import Gaussian
 from analytic.numerics import solver
-from analytic.numerics.rows import Rows, Stream
+from analytic.numerics.rows import Rows, Stream, one_blas_thread
 from analytic.unknown_noise import NormalGamma
 
 type Chunk = tuple[ArrayLike, ArrayLike, ArrayLike | None]
@@ -19,7 +19,10 @@ class Chunked:
 
     def __init__(self, read: Callable[[], Iterable[Chunk]], *, rows: int, columns: int) -> None:
         def checked() -> Iterator[Rows]:
-            return (validate.data(*chunk, columns=columns) for chunk in read())
+            for chunk in read():
+                with one_blas_thread():  # waking the others costs more than this check
+                    rows = validate.data(*chunk, columns=columns)
+                yield rows
 
         N = validate.integer("rows", rows, minimum=1)
         self._stream = Stream(checked, (N, validate.integer("columns", columns, minimum=1), 1))

@@ -115,7 +115,7 @@ def score(data: Stream, prior: Prior, posterior: Gaussian | unknown_noise.Normal
         _, mean, log_density, _, doubtful = _each_downdated(rows, fit)
         error = rows.target.high[:, 0] - mean
         log_density[doubtful] = error[doubtful] = 0
-        total, squares = total + float(log_density.sum()), squares + float(error @ error)
+        total, squares = total + float(log_density.sum()), squares + float(np.square(error).sum())
         aside += [rows.take(n) for n in doubtful[:, None]]
         places += (start + doubtful).tolist()
         start += len(mean)

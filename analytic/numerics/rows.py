@@ -154,8 +154,13 @@ def over_blocks[T](
         with np.errstate(**settings):
             return [work(block) for block in blocks[start : start + share]]
 
-    with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         return [result for part in pool.map(run, range(0, len(blocks), share)) for result in part]
+
+
+def one_blas_thread() -> Any:
+    """A context in which BLAS keeps to the calling thread."""
+    return _blas().limit(limits=1)
 
 
 def _sum_of_squares(data: Data, w: Pair) -> float:

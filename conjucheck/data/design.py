@@ -1,5 +1,6 @@
 """From a table and a formula to rows of the design matrix, the same however it is chunked."""
 
+import gc
 import math
 import warnings
 from collections.abc import Iterator
@@ -64,6 +65,9 @@ class Design:
             if left := [level for level in seen if level not in self.levels(factor)]:
                 raise InputError(f"{f.aliases.show(factor)} lacks the data's level {left[0]!r}.")
         self._columns = [f.aliases.show(name) for name in self._spec.column_names]
+        # Columns as they stand, and an intercept, are several times quicker to copy than to build.
+        plain = {"1", *f.aliases.of.values()} - levels.keys()
+        self._verbatim = all(str(term) in plain for term in f.terms)
         self._spans = self._expanded()
         self.terms: list[str] = []
         self.notes: list[str] = []
@@ -132,9 +136,17 @@ class Design:
         raise IndexError(row)
 
     def _plain(self, frame: pd.DataFrame) -> Array:
+        """The design before the basis expands it."""
+        names = self._spec.column_names
+        if self._verbatim:
+            matrix = np.empty((len(frame), len(names)), order="F")
+            for column, name in zip(matrix.T, names, strict=True):
+                column[:] = frame.get(name, 1.0)
+            return matrix
         with self.formula.blaming():
-            matrix: Array = self._spec.get_model_matrix(frame).to_numpy(dtype=float)
-        return matrix
+            built: Array = self._spec.get_model_matrix(frame).to_numpy(dtype=float)
+        gc.collect(1)  # formulaic leaves each chunk in reference cycles, where they would pile up
+        return built
 
     def _expanded(self) -> dict[int, tuple[float, float]]:
         """The range of each column that the basis expands, by its index."""

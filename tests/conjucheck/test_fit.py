@@ -1,5 +1,6 @@
 """`fit` against statsmodels, formulaic on the whole frame, SciPy and certified values."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -233,6 +234,18 @@ def test_the_grid_reaches_as_far_as_the_formula_allows(frame):
     np.testing.assert_array_equal(Phi, np.c_[np.ones(5), x])
     assert grid("y ~ bs(x, df=4)")[1][0] == x_data.min()
     assert grid("y ~ x + z") is grid("y ~ g") is grid("y ~ C(k)") is None
+
+
+def test_no_chunk_waits_for_the_garbage_collector(frame, small_chunks):
+    chunks = design.Design(open_source(frame), "y ~ log(x) + g").chunks()
+    gc.disable()  # the command all but does
+    try:
+        next(chunks)
+        before = sum(isinstance(item, pd.DataFrame) for item in gc.get_objects(0))
+        next(chunks), next(chunks)
+        assert sum(isinstance(item, pd.DataFrame) for item in gc.get_objects(0)) <= before + 1
+    finally:
+        gc.enable()
 
 
 def test_no_sampler_is_loaded():
