@@ -11,7 +11,7 @@ from conjucheck.notes import prose
 from conjucheck.notes.markup import DISPLAY, END, INLINE
 
 OUTER = r"(?:equation|align|alignat|flalign|gather|eqnarray|multline|displaymath|math|dmath)\*?"
-_INNER = r"aligned|split|gathered"
+_INNER = r"aligned|alignedat|split|gathered|array|cases|[pbv]?matrix"
 _MARKS = rf"[{DISPLAY}{INLINE}]|\$\$?|\\[(\[]|\\begin ?\{{(?P<outer>{OUTER})\}}"
 _IN_TEX = re.compile(rf"(?P<escape>\\[\\$])|{_MARKS}")
 _IN_TEXT = re.compile(
@@ -25,7 +25,7 @@ _DOLLAR = re.compile(
     rf"|(?P<stop>\$|\n[ \t]*\n|[{DISPLAY}{INLINE}])"
 )
 _ANY_MARK = re.compile(rf"(?<!\\)(?:\$|\\[(\[])|\n[ \t]*\n|[{DISPLAY}{INLINE}{END}]")
-_SIGNS = re.compile(r"[\\=^_{]")
+_SIGNS = re.compile(r"\\[^$]|[=^_{]")
 
 
 class Stretch(NamedTuple):

@@ -5,12 +5,12 @@ Every function keeps the newlines of its text, so that lines can be counted afte
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 # Mathematics that the markup itself delimits is put between these marks.
 DISPLAY, INLINE, END = "\x02", "\x04", "\x03"
 
-_QUOTES = re.compile(r"^(?:[ \t]*>)+", re.M)
+_QUOTES = re.compile(r"^(?:[ \t]*>)+ ?")
 _FENCE = re.compile(r"[ \t]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _MATH_FENCE = re.compile(r"\{?\.?(math|katex)\b", re.I)
 # These fences hold text that is typeset, not code.
@@ -27,7 +27,12 @@ _HIDDEN_IN_MARKDOWN = re.compile(
     rf"|(?<!`)(?P<ticks>`{{1,3}})(?!`)[^\n]{{1,400}}?(?<!`)(?P=ticks)(?!`)|{_HTML}",
     re.S | re.I,
 )
-_BLOCK_TAG = re.compile(r"</?(?:p|div|li|td|h\d|br|span|center)\b[^<>]*>", re.I)
+# Strict about attributes, so that n<p opens no tag.
+_BLOCK_TAG = re.compile(
+    r"</?(?:p|div|li|td|h\d|br|span|center)"
+    r"""(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|\w+))*\s*/?>""",
+    re.I,
+)
 _HIDDEN_IN_TEX = re.compile(
     r"\\begin\{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|alltt)\}"
     r".*?(?:\\end\{(?P=name)\}|\Z)"
@@ -54,13 +59,12 @@ def blank(text: str) -> str:
 
 
 def markdown(text: str) -> str:
-    fenced = "\n".join(_fenced(_QUOTES.sub("", text).split("\n")))
-    return _untagged(_HIDDEN_IN_MARKDOWN.sub(_shown, fenced))
+    return _untagged(_HIDDEN_IN_MARKDOWN.sub(_shown, plain(text)))
 
 
 def plain(text: str) -> str:
     """Text pasted from a page, where a backtick may be a quotation mark."""
-    return "\n".join(_fenced(_QUOTES.sub("", text).split("\n")))
+    return "\n".join(_fenced(_unquoted(text.split("\n"))))
 
 
 def page(text: str) -> str:
@@ -116,7 +120,17 @@ def _untagged(text: str) -> str:
     return _BLOCK_TAG.sub(lambda match: blank(match[0]), text)
 
 
-def _fenced(lines: list[str]) -> Iterator[str]:
+def _unquoted(lines: list[str]) -> Iterator[str]:
+    """Within a display that started outside a quotation, > is a relation."""
+    display = False
+    for line in lines:
+        quoted = not display and _QUOTES.match(line)
+        yield line[quoted.end() :] if quoted else line
+        if not quoted:
+            display = bool(line.strip()) and display != bool(line.count("$$") % 2)
+
+
+def _fenced(lines: Iterable[str]) -> Iterator[str]:
     fence, math, typeset = "", False, False
     for line in lines:
         match = _FENCE.match(line)
