@@ -7,7 +7,7 @@ from itertools import count
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from conjucheck.estimates import Estimates
-from conjucheck.render import counterexamples, figures, fits, grids, tables, wording
+from conjucheck.render import counterexamples, figures, fits, grids, mathml, tables, wording
 from conjucheck.results import Plot, Result
 
 
@@ -32,6 +32,7 @@ def _page(template: str, **content: object) -> str:
     return environment.get_template(template).render(
         **content,
         grids=grids,
+        mathml=mathml,
         counterexamples=counterexamples,
         tables=tables,
         wording=wording,

@@ -102,18 +102,34 @@ class _Page(Sheet):
     def finding(self, finding: Finding) -> Iterator[Text]:
         place = wording.location(finding)
         blame = f"; blame: {finding.blame}" if finding.blame else ""
-        yield from self.wrap(
+        heading = (
             self.text(f"{wording.name(finding, self.result)} ", "bold"),
             self.text(finding.verdict, _STYLES[finding.verdict]),
             self.text(f" ({wording.ROUTES[finding.route]}{blame})"),
         )
-        if place:  # Unwrapped, so that terminals and editors can follow it.
-            yield self.text(f"  {place}", "cyan")
-        yield from self.wrap(self.text(finding.message), indent=2)
+        if place and finding.route == "formula":
+            yield self.unwrapped(f"{place}: ", finding.message, "cyan")
+            yield from self.wrap(*heading, indent=2)
+        else:
+            yield from self.wrap(*heading)
+            if place:  # Unwrapped, so that terminals and editors can follow it.
+                yield self.text(f"  {place}", "cyan")
+            yield from self.wrap(self.text(finding.message), indent=2)
+        if finding.formula:
+            yield self.unwrapped("  Formula: ", finding.formula)
         if finding.hint:
-            yield from self.wrap(self.text("Hint: ", "bold"), self.text(finding.hint), indent=2)
+            yield from self.hint(finding.hint)
+        if finding.correction:
+            yield self.unwrapped("  Correction: ", finding.correction)
         if finding.counterexample:
             yield from self.counterexample(finding.counterexample)
+
+    def unwrapped(self, label: str, body: str, style: str = "bold") -> Text:
+        """One line, for an editor to follow or a reader to paste."""
+        return self.text(label, style) + self.text(" ".join(body.split()))
+
+    def hint(self, hint: str) -> Iterator[Text]:
+        yield from self.wrap(self.text("Hint: ", "bold"), self.text(hint), indent=2)
 
     def counterexample(self, example: Counterexample) -> Iterator[Text]:
         label = self.text("Counterexample: ", "bold")
@@ -163,7 +179,9 @@ class _Page(Sheet):
                 yield line
 
     def formulas(self) -> Iterator[Text]:
-        passed = [] if self.verbose else wording.formulas(self.result)
+        if self.verbose:
+            return
+        passed = wording.written(self.result, "agrees") + wording.formulas(self.result)
         names = [self.text(wording.name(finding, self.result), "bold") for finding in passed]
         width = min(max((name.cell_len for name in names), default=0), _WIDEST_LABEL)
         for finding, name in zip(passed, names, strict=True):
@@ -172,6 +190,8 @@ class _Page(Sheet):
             line = Text.assemble(name, " " * (width - name.cell_len), "  ", verdict, "  ", place)
             line.rstrip()
             yield line
+            if finding.formula and finding.hint:  # such as the reading under which it agrees
+                yield from self.hint(finding.hint)
 
     def table(self) -> Iterator[Text]:
         findings = [finding for finding in self.result.findings if finding.rows]
@@ -214,9 +234,9 @@ class _Page(Sheet):
 
     def rest(self) -> Iterator[Text]:
         """What passed, the chains, and what was skipped."""
-        passed = wording.having(self.result, "agrees")
+        passed = wording.unwritten(self.result, "agrees")
         if self.verbose:
-            for finding in passed:
+            for finding in wording.written(self.result, "agrees", "skipped") + passed:
                 yield from self.finding(finding)
         else:
             for route, title in wording.ROUTES.items():
@@ -233,7 +253,7 @@ class _Page(Sheet):
             yield from self.note("Sampling", wording.sampling(chains))
             yield from self.note("Chain health", health)
         reasons: dict[tuple[str, str], list[str]] = {}
-        for finding in wording.having(self.result, "skipped"):
+        for finding in wording.unwritten(self.result, "skipped"):
             reason = " ".join(filter(None, [finding.message, finding.hint]))
             label = ", ".join(
                 filter(None, [wording.ROUTES[finding.route], wording.location(finding)])
@@ -241,6 +261,9 @@ class _Page(Sheet):
             reasons.setdefault((label, reason), []).append(wording.name(finding, self.result))
         for (label, reason), names in reasons.items():
             yield from self.note(f"Skipped {', '.join(names)} ({label})", reason)
+        if not self.verbose and (skipped := wording.written(self.result, "skipped")):
+            count = wording.counted(len(skipped), "formula")
+            yield from self.note("Skipped", f"{count}. --verbose gives the reasons.")
 
     def provenance(self) -> Iterator[Text]:
         if self.result.description and not wording.only_formulas(self.result):

@@ -31,13 +31,26 @@ def having(result: Result, *outcomes: Outcome) -> list[Finding]:
     return [f for outcome in outcomes for f in result.findings if f.verdict == outcome]
 
 
+def written(result: Result, *outcomes: Outcome) -> list[Finding]:
+    """The findings with these verdicts on formulas written in LaTeX, as they stand in the notes."""
+    found = [f for f in result.findings if f.formula is not None and f.verdict in outcomes]
+    files = {file: rank for rank, file in enumerate(dict.fromkeys(f.file for f in found))}
+    return sorted(found, key=lambda f: (files[f.file], f.cell or 0, f.line or 0))
+
+
+def unwritten(result: Result, *outcomes: Outcome) -> list[Finding]:
+    """The other findings with these verdicts."""
+    return [f for f in having(result, *outcomes) if f.formula is None]
+
+
 def failures(result: Result) -> list[Finding]:
-    return having(result, "disagrees", "inconclusive")
+    outcomes: tuple[Outcome, ...] = ("disagrees", "inconclusive")
+    return written(result, *outcomes) + unwritten(result, *outcomes)
 
 
 def formulas(result: Result) -> list[Finding]:
-    """The formulas that agree, which get a line each."""
-    return [f for f in having(result, "agrees") if f.route == "formula" and not f.rows]
+    """The formulas in Python that agree, which get a line each."""
+    return [f for f in unwritten(result, "agrees") if f.route == "formula" and not f.rows]
 
 
 def only_formulas(result: Result) -> bool:
@@ -107,7 +120,8 @@ def _name(finding: Finding, among: Sequence[Finding]) -> str:
 def location(finding: Finding) -> str:
     if finding.line is None:
         return finding.file or ""
-    return f"{finding.file}:{finding.line}" if finding.file else f"line {finding.line}"
+    cell = f"cell {finding.cell}:" if finding.cell else ""
+    return f"{finding.file}:{cell}{finding.line}" if finding.file else f"line {finding.line}"
 
 
 def counted(count: int, noun: str) -> str:
