@@ -32,11 +32,11 @@ class Setting:
     seed: int
 
     def problems(self, prior: Prior | None = None) -> tuple[Values, ...]:
-        return _problems(self.family, prior or self.prior, self.seed)
+        return problems_of(self.family, prior or self.prior, self.seed)
 
 
 @cache
-def _problems(family: Family, prior: Prior, seed: int) -> tuple[Values, ...]:
+def problems_of(family: Family, prior: Prior, seed: int) -> tuple[Values, ...]:
     inputs = family.problems(prior, np.random.default_rng(seed))
     return tuple(Values(family.symbols, each) for each in inputs)
 

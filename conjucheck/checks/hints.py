@@ -97,6 +97,8 @@ def from_draws(
         return "The supports differ."
     if prior is not None and _like_the_prior(draws.flat()[subject.name], prior, every):
         return "The draws follow the prior, as if the sampler had left out the likelihood."
+    if _mostly_shape(every):
+        return "The mean and the variance are about right and the shape is not: the tails are wrong."
     if "mean" in kinds:
         return _means(subject, [test for test in own if test.kind == "mean"])
     if kinds & {"variance", "cross", "radius"}:
@@ -105,6 +107,12 @@ def from_draws(
         other = next(test.detail for test in own if test.rejected and test.kind == "dependence")
         return f"The draws of {subject.name} depend on {other} in a way that the claim does not."
     return "The mean and the variance pass and the shape does not: the tails are wrong."
+
+
+def _mostly_shape(tests: Sequence[Test]) -> bool:
+    """Heavy tails make a variance noisier than its test allows for, so it may fail as well."""
+    shape = max(abs(test.z) for test in tests if test.kind == "shape")
+    return shape > 2 * max(abs(test.z) for test in tests if test.kind != "shape")
 
 
 def _like_the_prior(x: Array, prior: Array, tests: Sequence[Test]) -> bool:

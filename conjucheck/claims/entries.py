@@ -17,6 +17,7 @@ from conjucheck.errors import InputError, unknown
 type Claims = Mapping[str, Any]  # variable -> a distribution, or a function that returns one
 
 _TRIAL = 7  # points on which a function is tried with a whole batch
+_SAME = 1e-4  # in log density: above any rounding, and far below a batch summed by mistake
 
 
 def is_function(claim: Any) -> bool:
@@ -82,7 +83,7 @@ class Entry:
         z = np.random.default_rng(0).standard_normal((_TRIAL, single.dimension))
         try:
             x = single.values(z)
-            return bool(np.allclose(batch.logpdf(x), single.logpdf(x), rtol=1e-12, atol=1e-12))
+            return bool(np.allclose(batch.logpdf(x), single.logpdf(x), rtol=0, atol=_SAME))
         except ValueError:
             return False
 
