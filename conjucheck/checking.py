@@ -7,13 +7,14 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Unpack
 
-from conjucheck import derivations, verdict
+from conjucheck import derivations, proofreading, verdict
 from conjucheck.case import ROLES, Case
 from conjucheck.claims import python_file
 from conjucheck.claims.user_code import UserCodeError
 from conjucheck.derivations import Request
 from conjucheck.errors import InputError
 from conjucheck.merging import merged
+from conjucheck.notes import documents
 from conjucheck.report import Report
 from conjucheck.results import Finding
 from conjucheck.settings import Options, Settings, within
@@ -25,12 +26,17 @@ def check(
     prior: str | None = None,
     only: Collection[str] = (),
     mcmc: bool = False,
+    latex: str | None = None,
+    notation: str | None = None,
+    symbols: Mapping[str, str] | Collection[str] = (),
+    macros: Collection[str | PathLike[str]] | str | PathLike[str] = (),
+    skip_empty: bool = False,
     draws: Any = None,
     **options: Unpack[Options],
 ) -> Report:
-    """Judge Python files. They run as your own code, with your rights.
+    """Judge notes in LaTeX, and Python files. A Python file runs as your own code; a note never does.
 
-    A file defines either formulas, as functions named for their quantities, or `model` with
+    A Python file defines either formulas, as functions named for their quantities, or `model` with
     `posterior`, `marginals`, `conditionals` or `predictive`, as for `compare`.
 
     Args:
@@ -40,24 +46,51 @@ def check(
             `PRIOR`, or what its arguments imply.
         only: Judge these quantities alone.
         mcmc: Also test the formulas' values against PyMC's draws.
+        latex: One formula, or a few, to judge as a note.
+        notation: "bishop", "murphy", "rasmussen", "wikipedia" or "cs229". Default: detected.
+        symbols: What a note's letters mean, as {"V": "S_N"} or ["V=S_N"].
+        macros: Files that define a note's macros.
+        skip_empty: Pass over a note in which nothing can be checked, and do not hold it open.
         draws: A finished trace for a file's claims, in place of sampling its model.
         options: As for `compare`.
     """
-    if not paths:
-        raise InputError("Give at least one file to check.")
+    if not paths and latex is None:
+        raise InputError("Give at least one file to check, or a formula with --latex.")
     settings = Settings.of(finished=draws is not None, **options)
-    share = replace(settings, false_alarm=settings.false_alarm / len(paths))
-    request = Request(family, prior, (only,) if isinstance(only, str) else tuple(only), mcmc, share)
-    reports = [_file(fspath(path), request, draws) for path in paths]
-    report = merged(reports, title=f"{len(paths)} files")
+    share = replace(settings, false_alarm=settings.false_alarm / max(len(paths), 1))
+    request = Request(family, prior, _several(only), mcmc, share)
+    if isinstance(symbols, Mapping):
+        symbols = [f"{letter}={meaning}" for letter, meaning in symbols.items()]
+    reading = proofreading.Request(
+        notation, _several(symbols), _several(macros), prior, settings.seed
+    )
+    reports = []
+    if latex is not None:
+        spans = documents.of_latex(latex, reading.macros)
+        reports.append(proofreading.report("--latex", spans, reading, ["--latex", latex]))
+    for path in map(fspath, paths):
+        if Path(path).suffix.lower() not in documents.SUFFIXES:
+            reports.append(_file(path, request, draws))
+        elif mcmc or only or draws is not None:
+            raise InputError(f"--mcmc, --only and --trace are for Python files; {path} is a note.")
+        else:
+            note = proofreading.report(path, documents.read(path, reading.macros), reading, [path])
+            reports.append(proofreading.unless_empty(note) if skip_empty else note)
+    report = merged(reports, title=f"{len(reports)} files")
     if "false_alarm" not in report.settings:
         return report
     return replace(report, settings=report.settings | {"false_alarm": settings.false_alarm})
 
 
+def _several(given: Any) -> tuple[str, ...]:
+    return tuple(map(fspath, [given] if isinstance(given, str | PathLike) else given))
+
+
 def _file(path: str, request: Request, draws: Any) -> Report:
     if Path(path).suffix.lower() != ".py":
-        raise InputError(f"Cannot check {path}: expected a Python file, ending in .py.")
+        raise InputError(
+            f"Cannot check {path}: expected .py, or a note in {', '.join(documents.SUFFIXES)}."
+        )
     tree = python_file.parse(path)
     # The file's functions may import their neighbours when they are called.
     with python_file.beside(path):

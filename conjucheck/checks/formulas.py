@@ -5,6 +5,7 @@ line and on no other.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -14,7 +15,7 @@ import numpy as np
 from conjucheck.checks import slips, trials
 from conjucheck.checks.trials import Trial
 from conjucheck.claims.formula import Formula, circle
-from conjucheck.claims.symbols import Mistake, Prior, Values
+from conjucheck.claims.symbols import Mistake, Prior, Undefined, Values
 from conjucheck.claims.user_code import Place, UserCodeError
 from conjucheck.families.record import Family
 from conjucheck.results import Counterexample, Finding
@@ -105,16 +106,24 @@ def _judge(formula: Formula, formulas: Sequence[Formula], setting: Setting) -> F
         return finding(verdict="agrees", message=message)
     return finding(
         verdict="disagrees",
-        message=_failure(formula, failed, tried),
+        message=failure(formula.quantity, failed, tried),
         hint=slips.diagnose(formula, tried, setting.family),
         blame="formula",
         line=failed.line or formula.place.line,
-        counterexample=Counterexample(
-            problem=slips.sizes(failed.values),
-            inputs={name: _plain(failed.values.true(name)) for name in formula.uses},
-            expected=_plain(failed.expected),
-            observed=None if failed.observed is None else _plain(failed.observed),
-        ),
+        counterexample=counterexample(formula.uses, failed),
+    )
+
+
+def counterexample(uses: Sequence[str], failed: Trial) -> Counterexample:
+    inputs = {}
+    for name in uses:
+        with suppress(Undefined):
+            inputs[name] = _plain(failed.values.true(name))
+    return Counterexample(
+        problem=slips.sizes(failed.values),
+        inputs=inputs,
+        expected=_plain(failed.expected),
+        observed=None if failed.observed is None else _plain(failed.observed),
     )
 
 
@@ -154,7 +163,7 @@ def _doubt(
     return None
 
 
-def _failure(formula: Formula, trial: Trial, tried: Sequence[Trial]) -> str:
+def failure(quantity: str, trial: Trial, tried: Sequence[Trial]) -> str:
     if trial.observed is None:
         what = trial.complaint
     elif trial.observed.shape != trial.expected.shape:
@@ -167,7 +176,7 @@ def _failure(formula: Formula, trial: Trial, tried: Sequence[Trial]) -> str:
     count = sum(not each.passed for each in tried)
     return (
         f"It fails on {count} of {len(tried)} problems. On the smallest, "
-        f"{formula.quantity} {str(what).rstrip('.')}."
+        f"{quantity} {str(what).rstrip('.')}."
     )
 
 

@@ -98,7 +98,9 @@ def from_draws(
     if prior is not None and _like_the_prior(draws.flat()[subject.name], prior, every):
         return "The draws follow the prior, as if the sampler had left out the likelihood."
     if _mostly_shape(every):
-        return "The mean and the variance are about right and the shape is not: the tails are wrong."
+        return (
+            "The mean and the variance are about right and the shape is not: the tails are wrong."
+        )
     if "mean" in kinds:
         return _means(subject, [test for test in own if test.kind == "mean"])
     if kinds & {"variance", "cross", "radius"}:

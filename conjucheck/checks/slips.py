@@ -47,6 +47,25 @@ def diagnose(formula: Formula, tried: Sequence[Trial], family: Family) -> str | 
         return next(_descriptions(formula, tried), None)
 
 
+def by_a_factor(tried: Sequence[Trial]) -> str | None:
+    """For a formula that claims no symbol: whether it is off by one factor throughout."""
+    ratios = [
+        float(np.vdot(t.observed, t.expected) / np.vdot(t.expected, t.expected))
+        for t in tried
+        if t.observed is not None and t.comparable and t.expected.any()
+    ]
+    if not ratios or not all(
+        t.observed is not None and trials.close(t.observed, ratios[0] * t.expected, 1e-5)
+        for t in tried
+    ):
+        return None
+    return (
+        "The sign is wrong."
+        if np.isclose(ratios[0], -1)
+        else f"It is {ratios[0]:.4g} times the right value."
+    )
+
+
 def _known(formula: Formula, mistakes: Sequence[Mistake]) -> Iterator[tuple[str, Guess]]:
     """Each known slip, made in this formula or in a step that it works out for itself."""
     kept = set(formula.uses) - {formula.quantity}

@@ -57,7 +57,10 @@ class Entry:
         count = len(given[self.parents[0]])
         with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
             if self._takes_batches is None and count >= _TRIAL:
-                self._takes_batches = self._try_batch({k: v[:_TRIAL] for k, v in given.items()})
+                spread = np.linspace(0, count - 1, _TRIAL).astype(int)
+                trial = {name: values[spread] for name, values in given.items()}
+                if all(np.ptp(values, axis=0).any() for values in trial.values()):
+                    self._takes_batches = self._try_batch(trial)
             batch = self._batch(given, count) if self._takes_batches else None
             return batch or self._point_by_point(given, count, strict)
 
@@ -77,7 +80,7 @@ class Entry:
     def _try_batch(self, given: Points) -> bool:
         """A function is given whole batches, which is far quicker, if that changes nothing."""
         batch = self._batch(given, _TRIAL)
-        if batch is None or not any(np.ptp(values, axis=0).any() for values in given.values()):
+        if batch is None:
             return False
         single = self._point_by_point(given, _TRIAL, strict=False)
         z = np.random.default_rng(0).standard_normal((_TRIAL, single.dimension))

@@ -72,7 +72,7 @@ class Values:
         if name in self.inputs:
             return self.inputs[name]
         if name not in self._known:
-            function = self.symbols[name].value
+            function = self.symbols[name].value if name in self.symbols else None
             if function is None:
                 raise Undefined(name)
             try:

@@ -183,3 +183,17 @@ def test_a_sum_of_squares_found_by_subtraction_agrees():
     squares = y @ y - 600 * y.sum() + 50 * 300**2
     claim = {"tau": stats.gamma(27, scale=1 / (0.01 + squares / 2))}
     assert conjucheck.compare(claim, model=model, exact_only=True).verdict == "agrees"
+
+
+def test_a_claim_that_takes_batches_is_not_called_for_each_draw():
+    calls = []
+
+    def counted(tau):
+        calls.append(tau)
+        return mu_given(tau)
+
+    report = conjucheck.compare(
+        conditionals={"mu": counted}, model=normal_gamma(), draws=exact_draws()
+    )
+    assert report.verdict == "agrees"
+    assert len(calls) < 200

@@ -1,0 +1,1 @@
+"""Derivations in LaTeX: found in a document, parsed, evaluated and judged. Never executed."""

@@ -1,0 +1,494 @@
+"""Go through a note from top to bottom, under one reading of its letters, and rule on each line."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from conjucheck.claims.symbols import Prior
+from conjucheck.notes import premises, roles
+from conjucheck.notes.evaluation import WEIGHTS, Definition, Optimum, Sense, Unknown
+from conjucheck.notes.meanings import DATA, ESTIMATES, RESULTS
+from conjucheck.notes.premises import Premises, defined, meaning
+from conjucheck.notes.printing import latex
+from conjucheck.notes.roles import Stated
+from conjucheck.notes.rulings import Court, Ruling
+from conjucheck.notes.scope import REGRESSION, SYSTEM, UNKNOWN_NOISE, Scope
+from conjucheck.notes.statements import Side, Statement
+from conjucheck.notes.tree import Node
+
+_SIGNS = {"": "", "propto": r"\propto", "sim": r"\sim", "approx": r"\approx", "<": r"\lessgtr"}
+_COSTS = ("E_D", "2*E_D", "E_D/N", "2*E_D/N")
+# What a letter of the note's own may turn out to be.
+_RECOGNISED = (*_COSTS, "w_ML", "pseudo_inverse", "S_N_inv", "S_N", "m_N", "w_penalised")
+_RECOGNISED += ("sigma2_N", "predictive_mean", "log_likelihood", "log_evidence")
+_JUDGED_PROBABILITIES = {"log_likelihood", "log_evidence"}
+_OTHER_ROLES = {"function": "predictive", "marginal": "predictive"}
+_KEPT_COSTS = 3
+
+
+def shown(*sides: Side) -> str:
+    parts = [latex(sides[0].node)]
+    parts += [f"{_SIGNS.get(side.relation) or '='} {latex(side.node)}" for side in sides[1:]]
+    return " ".join(parts)
+
+
+class Reader:
+    def __init__(
+        self,
+        found: Premises,
+        choices: Mapping[str, int],
+        blank: Scope,
+        default: Prior,
+        declared: bool,
+        seed: int,
+    ) -> None:
+        families = [REGRESSION, *[SYSTEM] * bool(found.system)]
+        scopes = {family: premises.scope_of(found, family, choices, blank) for family in families}
+        self.court = Court(found, 0, scopes, default, declared, seed)
+        self.found, self.tabled = found, scopes[REGRESSION]
+        self.costs: list[Node] = []
+        self.stated: set[str] = set()  # letters whose formula has been seen
+
+    @property
+    def scope(self) -> Scope:
+        return self.court.scope
+
+    def assign(self, key: str, *senses: Sense) -> None:
+        scopes = {
+            family: scope.having({key: senses})
+            if family == REGRESSION or not isinstance(scope.first(key), str)
+            else scope
+            for family, scope in self.court.scopes.items()
+        }
+        self.court = replace(self.court, scopes=scopes)
+
+    def read(self, statements: Sequence[Statement]) -> list[list[Ruling]]:
+        rulings = []
+        for place, statement in enumerate(statements):
+            self.court = replace(self.court, place=place)
+            own = [
+                r for each in roles.stated(statement) for r in self.distribution(statement, each)
+            ]
+            if not roles.stated(statement):
+                own = list(self.chain(statement))
+            rulings.append(
+                own or [self.passed(statement, statement[-1], "It states nothing that is known.")]
+            )
+        return rulings
+
+    def passed(self, statement: Sequence[Side], side: Side, reason: str) -> Ruling:
+        first = statement[0]
+        return Ruling(
+            "passed over",
+            side,
+            shown(first, *([side] if side is not first else statement[1:2])),
+            reason,
+        )
+
+    def distribution(self, statement: Statement, each: Stated) -> Iterator[Ruling]:
+        role = roles.role(each, self.tabled, self.found.pair)
+        if role is None:
+            return
+        text = shown(*dict.fromkeys((statement[0], each.side)))
+        families = (
+            [SYSTEM] if role in roles.OF_THE_SYSTEM else [UNKNOWN_NOISE] if "noise" in role else []
+        )
+        families = families or [f for f in self.court.families() if f != SYSTEM]
+        rulings = []
+        for place, node in enumerate(each.parameters):
+            ruling = self.parameter(each, role, place, text, families)
+            scope = self.court.scope_for(families[0])
+            plain = (
+                not node.has("add")
+                and len(node.names()) <= 2
+                and not scope.symbols(node) & {"t", "phi"}
+            )
+            if ruling is None or (ruling.status == "right" and (plain or role in roles.PREMISES)):
+                continue
+            # A premise is wrong only where the note's formulas go on to use its letter otherwise.
+            if role in roles.PREMISES and not (ruling.status == "wrong" and self.overruled(node)):
+                continue
+            if role == "noise posterior" and not scope.symbols(node) & {"a_0", "b_0", "a_N", "b_N"}:
+                continue  # an update from some improper prior
+            rulings.append(ruling)
+        yield from rulings or [Ruling("passed over", each.side, text, f"It states the {role}.")]
+
+    def overruled(self, node: Node) -> bool:
+        letters = self.found.letters
+        return any(
+            k in letters and self.tabled.senses[k] != letters[k][0]
+            for k in self.tabled.letters(node)
+        )
+
+    def parameter(
+        self, each: Stated, role: str, place: int, text: str, families: Sequence[str]
+    ) -> Ruling | None:
+        truth, node = roles.PARAMETERS[role][place], each.parameters[place]
+        if truth is None:
+            return None
+        truths = (
+            [truth, f"{truth}^0.5"]
+            if self.found.by_sd and truth in ("sigma2_N", "weight_variance")
+            else [truth]
+        )
+        # f may or may not hold the noise; and where the targets are t, y is the function.
+        other = (
+            "function"
+            if each.subject.text == "y" and self.targets_are_t
+            else _OTHER_ROLES.get(role)
+        )
+        truths += [str(roles.PARAMETERS[other][place])] if other and role != "marginal" else []
+        rulings = []
+        for one in truths:
+            claim = (
+                premises.spread(node)
+                if premises.is_matrix(one) and not node.has("unread")
+                else node
+            )
+            rulings.append(self.court.rule(each.side, text, meaning(one), claim, families))
+        return next((ruling for ruling in rulings if ruling.status == "right"), rulings[0])
+
+    @property
+    def targets_are_t(self) -> bool:
+        return "t" in self.found.keys
+
+    def chain(self, statement: Statement) -> Iterator[Ruling]:
+        """Each run of equalities, link by link."""
+        for node in (node for side in statement for node in side.node.walk()):
+            if node.op == "optimum":
+                self.note_cost(roles.known_probability(node.args[0], self.scope))
+        runs: list[list[Side]] = []
+        for side in statement:
+            if side.relation not in ("=", ":="):
+                runs.append([])
+            runs[-1].append(side)
+        for run in runs:
+            if len(run) > 1:
+                yield from self.equalities(run)
+
+    def note_cost(self, node: Node) -> None:
+        if "w" in self.scope.symbols(node) | {
+            "w" for s in self.scope.symbols(node) if s.startswith(("E_", "log_"))
+        }:
+            self.costs = [node, *(cost for cost in self.costs if cost != node)][:_KEPT_COSTS]
+
+    def court_for(self, run: Sequence[Side]) -> Court:
+        """An estimate is any that the note's costs allow, or a variable where it is used as one."""
+        scope, nodes = self.scope, [node for side in run for node in side.node.walk()]
+        variables = {arg.key for n in nodes if n.op == "gradient" for arg in n.args[1:]}
+        changes: dict[str, tuple[Sense, ...]] = {}
+        for key in scope.letters(*(side.node for side in run)):
+            if key in variables and scope.first(key) in ESTIMATES:
+                changes[key] = ("w",)
+            elif "w_penalised" in scope.senses[key]:
+                changes[key] = self.estimates(
+                    run, [s for s in scope.senses[key] if isinstance(s, str)]
+                )
+        return replace(self.court, scopes={**self.court.scopes, REGRESSION: scope.having(changes)})
+
+    def estimates(
+        self, run: Sequence[Side], allowed: Sequence[str] = ESTIMATES
+    ) -> tuple[Sense, ...]:
+        """The likeliest first, as a slip is described against it."""
+        rests_on = self.scope.symbols(*(side.node for side in run[1:])) | (
+            self.scope.symbols(run[0].node) - RESULTS
+        )
+        penalised = "alpha" in rests_on
+        own = [Optimum(cost) for cost in self.costs]
+        weighted = [
+            each
+            for each in own
+            if "alpha" in self.scope.symbols(each.cost) and not self.court.obstacle(each.cost)
+        ]
+        if penalised and weighted:  # its solution must be that of its own cost
+            return (
+                *weighted,
+                *(
+                    ["m_N"]
+                    if "m_N" in allowed and "lambda" not in self.scope.letters(run[-1].node)
+                    else []
+                ),
+            )
+        first = (
+            "m_N"
+            if rests_on & {"S_0", "S_0_inv", "S_N", "S_N_inv", "m_0"}
+            else "w_penalised"
+            if penalised
+            else "w_ML"
+        )
+        return (*sorted(allowed, key=lambda name: name != first), *own)
+
+    def equalities(self, run: list[Side]) -> Iterator[Ruling]:
+        court = self.court_for(run)
+        nodes = [roles.known_probability(side.node.bare(), court.scope) for side in run]
+        if any(node.op in ("product", "distribution") or _probability(node) for node in nodes):
+            nodes = [Node("function", (node,), "ln") for node in nodes]  # a likelihood underflows
+        left, own = (
+            defined(run[0].node),
+            premises.definition(
+                tuple(replace(s, relation="=" * bool(i)) for i, s in enumerate(run))
+            ),
+        )
+        start = 0
+        if left and not self.is_result(left[0], run):
+            bare_weights = court.scope.first(left[0].key) == "w" and not left[1]
+            rests_on = court.scope.symbols(nodes[-1])
+            if bare_weights and "t" in rests_on and not rests_on & {"w", "E_D", "residual"}:
+                scope = court.scope.having({left[0].key: self.estimates(run)})
+                court = replace(court, scopes={**court.scopes, REGRESSION: scope})
+            else:
+                yield from self.define(run, nodes, left, court)
+                start = 1
+        elif own and not self.scope.senses.get(own[0]) is None and self.is_own(own[0]) and not left:
+            yield from self.define(
+                [run[-1], *run[:-1]], [nodes[-1], *nodes[:-1]], defined(run[-1].node), court
+            )  # type: ignore[arg-type]
+            run, nodes = run[:-1], nodes[:-1]
+        claim = start == 0 and (
+            bool(left)
+            or bool(court.scope.symbols(nodes[0]) & {"log_evidence"} and nodes[0].op == "function")
+        )
+        rulings = list(self.links(run, nodes, start, court))
+        judged = any(ruling.status in ("right", "wrong") for ruling in rulings)
+        for ruling in rulings:
+            # A side that cannot be read leaves a known quantity open only if no other side settles it.
+            unread = (
+                ruling.status == "open" and not ruling.attempts and "only if" not in ruling.reason
+            )
+            final = ruling.side is run[-1] and not ruling.side.node.has(
+                "optimum", "integral", "given"
+            )
+            yield (
+                replace(ruling, status="passed over")
+                if unread and (judged or not (claim and final))
+                else ruling
+            )
+        if left and start == 0:
+            self.stated.add(left[0].key)
+
+    def is_own(self, key: str) -> bool:
+        return isinstance(self.scope.first(key), Definition)
+
+    def is_result(self, letter: Node, run: Sequence[Side]) -> bool:
+        """Whether the run gives a formula for a known quantity."""
+        for family in self.court.families():
+            scope = self.court.scope_for(family)
+            sense = scope.first(letter.key)
+            if not isinstance(sense, str) or not scope.symbols(letter) & RESULTS:
+                continue
+            others = [side.node for side in run[1:]]
+            if sense == "phi_0":
+                return others[-1].op == "number"
+            # A letter that only a distribution explains may be in general use elsewhere.
+            if letter.key in self.found.taught or family == SYSTEM:
+                if scope.symbols(*others) & (DATA | RESULTS):
+                    return True
+            elif any(
+                node.names() or (node.op == "unread" and "matrix" not in node.text)
+                for node in others
+            ):
+                return True
+        return False
+
+    def define(
+        self,
+        run: Sequence[Side],
+        nodes: Sequence[Node],
+        left: tuple[Node, tuple[str, ...], float],
+        court: Court,
+    ) -> Iterator[Ruling]:
+        """A letter is given a meaning. That is judged only where it is, or was, something known."""
+        letter, parameters, power = left
+        key, scope = letter.key, court.scope
+        readable = [
+            (side, node)
+            for side, node in zip(run[1:], nodes[1:], strict=True)
+            if not court.obstacle(node)
+        ]
+        side, body = next(
+            ((s, n) for s, n in readable if not defined(n)),
+            readable[0] if readable else (run[1], None),
+        )
+        text, stated = shown(run[0], side), self.passed(run, side, f"It defines {latex(letter)}.")
+        model = parameters and f"{key}()" in self.tabled.senses
+        if body is None:
+            error = court.obstacle(nodes[1])
+            strange = isinstance(error, Unknown) and not any(
+                n.sub.isdigit() for n in nodes[1].names()
+            )
+            if (model and strange and "w" in scope.symbols(nodes[1])) or (
+                self.is_own(key) and not model
+            ):
+                self.assign(
+                    f"{key}()" if model else key,
+                    *([Definition(nodes[1], parameters, power, side.line)]),
+                )
+            yield replace(stated, reason=f"It cannot be read: {error}.")
+            return
+        new = Definition(body, parameters, power, side.line)
+        if key in [name.key for name in body.names()] and not model:
+            yield self.passed(run, side, "It is a step of an iteration.")
+            return
+        known = scope.first(key)
+        before = isinstance(known, Definition) and key in self.stated
+        if (model or isinstance(known, str) or before) and court.compare(nodes[0], body)[0]:
+            yield court.rule(side, text, nodes[0], body) if before and known != new else stated
+            return
+        rests_on = scope.symbols(body)
+        if model or (isinstance(known, str) and not premises.is_cost([known])):
+            # The data keep their meaning. A size or a hyperparameter's letter may be taken over.
+            if model or (scope.symbols(letter) <= {"N", "M", "alpha", "beta"} and body.names()):
+                self.assign(f"{key}()" if model else key, new)
+            yield stated
+            return
+        if (
+            before
+            and "w" in rests_on
+            and rests_on <= {"Phi", "t", "phi", "w", "N"}
+            and self.is_squares(nodes[0], court)
+            and not self.is_squares(body, court)
+        ):
+            yield court.rule(side, text, nodes[0], body)
+            return
+        self.assign(
+            key, new, *(scope.senses[key] if before and "w" in rests_on else ())[:_KEPT_COSTS]
+        )
+        self.stated.add(key)
+        self.note_cost(body)
+        for candidate in _RECOGNISED if rests_on & (DATA | RESULTS) and not defined(body) else ():
+            if court.compare(meaning(candidate), body, [REGRESSION])[0]:
+                yield court.rule(side, text, meaning(candidate), body, [REGRESSION])
+                return
+        yield stated
+
+    def is_squares(self, node: Node, court: Court) -> bool:
+        """Whether `node` is the sum of squares, but for a factor and a constant."""
+        slopes = [Node("gradient", (each,)) for each in (node, *map(meaning, _COSTS))]
+        return any(court.compare(slope, slopes[0], [REGRESSION])[0] for slope in slopes[1:])
+
+    def links(
+        self, run: Sequence[Side], nodes: Sequence[Node], start: int, court: Court
+    ) -> Iterator[Ruling]:
+        """A side is blamed if it equals none before it. One that only repeats an error is not."""
+        earlier: list[tuple[Node, bool]] = []  # with whether it is sound
+        restated = bool((left := defined(run[0].node)) and left[0].key in self.stated)
+        for side, node in list(zip(run, nodes, strict=True))[start:]:
+            text = shown(run[0], side)
+            if not earlier:
+                error = court.obstacle(node)
+                if not error:
+                    earlier.append((node, True))
+                elif side is run[0] and side is not run[-1] and len(run) == 2:
+                    yield self.passed(run, run[1], f"It cannot be read: {error}.")
+                continue
+            same = next(
+                (sound for other, sound in earlier if self.same(other, node, run, court)), None
+            )
+            sound_side = next(other for other, sound in earlier if sound)
+            if same is False:
+                yield Ruling("passed over", side, text, "It follows from the wrong line before it.")
+                earlier.append((node, False))
+                continue
+            other = next(
+                (o for o, s in earlier if s and self.same(o, node, run, court)), sound_side
+            )
+            at = (
+                self.at_optimum(court, run) if same and not court.compare(other, node)[0] else court
+            )
+            if not same and _is_zero(node) | _is_zero(other):
+                at = self.at_optimum(court, run)
+            ruling = at.rule(side, text, other, node, restated=restated)
+            if excuse := self.excuse(ruling, other, node, court):
+                ruling = Ruling("passed over", side, text, excuse)
+            yield ruling
+            if ruling.status in ("right", "wrong") and not _is_zero(node):
+                earlier.append((node, ruling.status == "right"))
+
+    def at_optimum(self, court: Court, run: Sequence[Side]) -> Court:
+        scope = court.scope.having({WEIGHTS: self.estimates(run)})
+        return replace(court, scopes={**court.scopes, REGRESSION: scope})
+
+    def same(self, left: Node, right: Node, run: Sequence[Side], court: Court) -> bool:
+        """Equal for any weights or, where that is what such an equation means, at the optimum."""
+        if court.compare(left, right)[0]:
+            return True
+        rests_on = court.scope.symbols(left, right)
+        if not rests_on & {"w", "E_D", "log_likelihood", "log_posterior", "residual"}:
+            return False
+        holds, attempts = self.at_optimum(court, run).compare(left, right)
+        if (
+            not holds
+            or any(_is_zero(side.node) for side in run)
+            and (_is_zero(left) or _is_zero(right) or _is_zero(run[0].node))
+        ):
+            return holds
+        # Two gradients both vanish there, and two costs may meet, without being equal.
+        expected = attempts[0].trials[0].expected
+        derived = any(side.node.has("gradient") for side in run)
+        return (
+            bool(expected.any())
+            and not derived
+            and (expected.ndim > 0 or bool(defined(run[0].node)))
+        )
+
+    def excuse(self, ruling: Ruling, left: Node, right: Node, court: Court) -> str | None:
+        """Why an equation, true or false, is no claim about the regression."""
+        scope = ruling.scope or court.scope
+        rests_on, both = scope.symbols(left, right), (left, right)
+        results = any(defined(n) and scope.symbols(n) & RESULTS for n in both)
+        logs = {
+            n.text
+            for node in both
+            for n in node.walk()
+            if n.op == "meaning" and n.text.startswith("log_")
+        }
+        if ruling.status == "right" and _one_result(rests_on):
+            return "It only restates a symbol."
+        if any(_is_zero(n) for n in both) and not results:
+            other = right if _is_zero(left) else left
+            spelled = [
+                n
+                for n in other.names()
+                if scope.symbols(n) & {"t"} and not isinstance(scope.first(n.key), Definition)
+            ]
+            return (
+                None
+                if "w" in rests_on | ({"w"} if rests_on & RESULTS else set())
+                and spelled
+                and not other.has("gradient")
+                else "It sets a condition."
+            )
+        if ruling.status == "open" or results:
+            return None
+        if not rests_on & (DATA | RESULTS) and not (logs and scope.symbols(right) & {"E_D"}):
+            return "It holds none of the data."
+        if logs and not left.has("gradient"):
+            whole = right.has("sum", "product") or scope.symbols(right) & {"Phi", "E_D", "m_N", "N"}
+            if not whole or (ruling.status == "wrong" and not logs <= _JUDGED_PROBABILITIES):
+                return "It relates densities, perhaps up to a constant."
+        plain = any(
+            not n.names()
+            or (
+                defined(n)
+                and not self.is_own(n.names()[0].key)
+                and not premises.is_cost(scope.senses.get(n.names()[0].key, ()))
+            )
+            or n.key == "I"
+            for n in both
+            if not n.has("meaning")
+        )
+        return "It is an assumption." if plain and ruling.status == "wrong" else None
+
+
+def _is_zero(node: Node) -> bool:
+    node = node.bare()
+    return (node.op == "number" and not float(node.text)) or (
+        node.op == "transpose" and _is_zero(node.args[0])
+    )
+
+
+def _probability(node: Node) -> bool:
+    return node.op == "function" and node.args[0].op == "meaning" and node.text == "exp"
+
+
+def _one_result(symbols: set[str]) -> bool:
+    return symbols <= RESULTS - {"phi_0"} and len({s.removesuffix("_inv") for s in symbols}) == 1

@@ -1,0 +1,155 @@
+"""What a distribution in a note is about: the prior, the noise, the posterior, the predictive."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from conjucheck.notes.evaluation import Definition
+from conjucheck.notes.meanings import DATA, RESULTS
+from conjucheck.notes.scope import Scope
+from conjucheck.notes.statements import Side, Statement
+from conjucheck.notes.tree import Node
+
+# The meanings of a role's two parameters.
+PARAMETERS = {
+    "prior": ("m_0", "S_0"),
+    "likelihood": (None, "noise_covariance"),
+    "posterior": ("m_N", "S_N"),
+    "predictive": ("predictive_mean", "sigma2_N"),
+    "function": ("predictive_mean", "weight_variance"),
+    "marginal": ("Phi*m_0", "marginal_covariance"),
+    "noise prior": ("a_0", "b_0"),
+    "noise posterior": ("a_N", "b_N"),
+    "cause": ("mu", "1/Lambda"),
+    "effect": (None, "1/L"),
+    "effect marginal": ("mean_y", "cov_y"),
+    "cause posterior": ("mean_x", "Sigma"),
+}
+PREMISES = frozenset({"prior", "likelihood", "noise prior", "cause", "effect"})
+OF_THE_SYSTEM = frozenset({"cause", "effect", "effect marginal", "cause posterior"})
+_DATA_SETS = ("D", "Dcal", "data")
+_NEW = ("*", "new", "test", "N+1", "n+1", "0")
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A distribution, with whatever its statement says that it is of."""
+
+    side: Side
+    family: str
+    subjects: tuple[Node, ...]
+    conditions: tuple[Node, ...]
+    parameters: tuple[Node, ...]
+
+    @property
+    def subject(self) -> Node:
+        return self.subjects[0]
+
+
+def stated(statement: Statement) -> list[Stated]:
+    head = statement[0].node.bare()
+    outer = head.args if head.op == "given" else (Node("list"), Node("list"))
+    found = []
+    for side in statement:
+        node = side.node.bare()
+        if node.op == "distribution" and len(node.args) == 3 and side.relation != "approx":
+            subjects = tuple(map(_letter, node.args[0].args[0].args or outer[0].args))
+            conditions = tuple(map(_letter, (*outer[1].args, *outer[0].args[1:])))
+            if subjects:
+                found.append(Stated(side, node.text, subjects, conditions, node.args[1:]))
+    return found
+
+
+def _letter(node: Node) -> Node:
+    return next(iter(node.names()), node)
+
+
+def system(
+    distributions: Sequence[Stated], scope: Scope
+) -> tuple[Stated, Node, Node | None] | None:
+    """A premise y | x ~ N(A x + b, .), with its A and b, if the note has one."""
+    for each in distributions:
+        mean = each.parameters[0].bare()
+        product, *offset = mean.args if mean.op == "add" else (mean,)
+        if product.op != "multiply" or len(product.args) != 2 or len(offset) > 1:
+            continue
+        A, x = product.args
+        plain = all(node.op == "name" for node in (A, x, *offset))
+        given = x.key in [c.key for c in each.conditions]
+        if (
+            plain
+            and given
+            and scope.first(A.key) not in ("Phi", "Phi^T")
+            and scope.first(x.key) != "w"
+        ):
+            return each, A, offset[0] if offset else None
+    return None
+
+
+def role(each: Stated, scope: Scope, pair: tuple[str, str] | None) -> str | None:
+    """`pair` holds the letters of the cause and the effect in the note's linear-Gaussian system."""
+    subject, given = each.subject, [condition.key for condition in each.conditions]
+    if pair and subject.key in pair and set(given) <= set(pair) and each.family == "normal":
+        roles = (("cause", "cause posterior"), ("effect marginal", "effect"))
+        return roles[pair.index(subject.key)][bool(given)]
+    kind = _kind(subject, scope)
+    kinds = {_kind(condition, scope) for condition in each.conditions}
+    data = "t" in kinds or any(c.text in _DATA_SETS for c in each.conditions)
+    rests_on = scope.symbols(*each.parameters)
+    informed = data or bool(rests_on & (RESULTS | {"t"}))
+    if each.family == "gamma":
+        if "w" in kinds or "w" in rests_on or not (kind == "noise" or rests_on & {"a_0", "a_N"}):
+            return None
+        return "noise posterior" if informed else "noise prior"
+    if each.family != "normal":
+        return None
+    if kind == "w":
+        return (
+            "posterior"
+            if informed or (rests_on & DATA and not data and "t" in rests_on)
+            else "prior"
+        )
+    if kind == "residual" or (kind == "t" and ("w" in kinds or "w" in rests_on)):
+        return "likelihood"
+    if kind == "f" or (kind == "t" and subject.text.startswith("hat")):
+        return "function" if informed else None
+    if kind == "t":
+        return "predictive" if informed or subject.sub in _NEW else "marginal"
+    return None
+
+
+def _kind(node: Node, scope: Scope) -> str | None:
+    base = node.text.rpartition(" ")[2].rstrip("'")
+    sense = scope.first(node.key)
+    if sense == "w" or sense == "residual":
+        return str(sense)
+    if base == "f":
+        return "f"
+    if scope.first(base) in ("t", "residual"):
+        return str(scope.first(base))
+    noise = not isinstance(sense, Definition) and scope.symbols(node) == {"beta"}
+    return "noise" if noise or base in ("tau", "sigma", "lambda") else None
+
+
+def known_probability(node: Node, scope: Scope) -> Node:
+    """`node` with each probability or moment that is a known symbol replaced by that symbol."""
+    if node.op == "distribution":
+        return node
+    if node.op != "given":
+        return node.with_args(*(known_probability(arg, scope) for arg in node.args))
+    subjects, conditions = (tuple(map(_letter, each.args)) for each in node.args)
+    if len(subjects) != 1 or node.args[0].args[0].op != "name" or subjects[0].index:
+        return node
+    kind, kinds = scope.first(subjects[0].key), {_kind(each, scope) for each in conditions}
+    data = "t" in kinds or any(each.text in _DATA_SETS for each in conditions)
+    estimates = any(scope.symbols(each) & RESULTS for each in conditions)
+    if node.text in ("E[]", "Var") and kind == "w" and data:
+        return Node("meaning", (node,), "m_N" if node.text == "E[]" else "S_N")
+    if node.text != "p" or estimates:
+        return node
+    if kind == "w":
+        meaning = "log_posterior" if data else "log_prior"
+    elif (kind == "t" or subjects[0].text in _DATA_SETS) and not data:
+        meaning = "log_likelihood" if "w" in kinds else "log_evidence"
+    else:
+        return node
+    return Node("function", (Node("meaning", (node,), meaning),), "exp")
