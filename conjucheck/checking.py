@@ -34,7 +34,7 @@ def check(
     draws: Any = None,
     **options: Unpack[Options],
 ) -> Report:
-    """Judge notes in LaTeX, and Python files. A Python file runs as your own code; a note never does.
+    """Judge notes in LaTeX, and Python files. A Python file runs as your own code.
 
     A Python file defines either formulas, as functions named for their quantities, or `model` with
     `posterior`, `marginals`, `conditionals` or `predictive`, as for `compare`.
@@ -68,7 +68,7 @@ def check(
     if latex is not None:
         spans = documents.of_latex(latex, reading.macros)
         reports.append(proofreading.report("--latex", spans, reading, ["--latex", latex]))
-    for path in map(fspath, paths):
+    for path in _several(paths):
         if Path(path).suffix.lower() not in documents.SUFFIXES:
             reports.append(_file(path, request, draws))
         elif mcmc or only or draws is not None:
@@ -83,7 +83,9 @@ def check(
 
 
 def _several(given: Any) -> tuple[str, ...]:
-    return tuple(map(fspath, [given] if isinstance(given, str | PathLike) else given))
+    return tuple(
+        str(fspath(each)) for each in ([given] if isinstance(given, str | PathLike) else given)
+    )
 
 
 def _file(path: str, request: Request, draws: Any) -> Report:

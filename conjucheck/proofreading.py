@@ -41,7 +41,7 @@ def report(path: str, spans: Sequence[Span], request: Request, source: Sequence[
     keys = [key for key, _ in uses.most_common()]
     reading = judging.judge(
         chains,
-        chosen=notation.named(request.notation) if request.notation else None,
+        chosen=request.notation,
         pinned=notation.overrides(request.symbols),
         declared=prior_in_force(request.prior, keys) if request.prior else None,
         seed=request.seed,

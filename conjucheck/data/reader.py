@@ -16,7 +16,7 @@ _TOTAL = re.compile(r'[\s,;|"]*((?:grand )?totals?|sum|summe|gesamt):?[\s,;|"]+[
 
 
 class Batch(NamedTuple):
-    index: NDArray[np.int64]  # each row's line or row number
+    rows: NDArray[np.int64]  # each row's line or row number
     columns: list[Any]  # Arrow arrays
 
     @classmethod

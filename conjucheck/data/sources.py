@@ -117,16 +117,16 @@ class Selection:
         self.rows, self.dropped, self.first_dropped = 0, 0, []
         batches, size = [], 0
         for batch in reader.batches(self._positions):
-            kept = np.ones(batch.index.size, dtype=bool)
+            kept = np.ones(batch.rows.size, dtype=bool)
             for column, cells in zip(self._columns, batch.columns, strict=True):
-                kept &= ~column.survey(cells, batch.index)
+                kept &= ~column.survey(cells, batch.rows)
             for column, cells in zip(self._columns, batch.columns, strict=True):
                 column.keep(cells, kept)
-            dropped = batch.index[~kept]
+            dropped = batch.rows[~kept]
             self.rows += kept.size - dropped.size
             self.dropped += dropped.size
             self.first_dropped += map(reader.place, dropped[: _SHOWN - len(self.first_dropped)])
-            size += batch.index.nbytes + sum(cells.nbytes for cells in batch.columns)
+            size += batch.rows.nbytes + sum(cells.nbytes for cells in batch.columns)
             batches.append(batch)
             if size > KEPT_BYTES:
                 batches.clear()
@@ -137,7 +137,7 @@ class Selection:
     def _frames(self, batches: Iterable[Batch]) -> Iterator[pd.DataFrame]:
         for batch in batches:
             pairs = zip(self._columns, batch.columns, strict=True)
-            frame = pd.DataFrame({c.name: c.values(cells) for c, cells in pairs}, batch.index)
+            frame = pd.DataFrame({c.name: c.values(cells) for c, cells in pairs}, batch.rows)
             if self.dropped:
                 frame = frame.dropna()
             if len(frame):

@@ -33,9 +33,9 @@ class Text(Reader):
             batch = self._plain(lines, first, columns) or Batch.of(
                 list(self._layout.rows(lines, first)), columns
             )
-            if batch.index.size:
-                ending = [lines[line - first] for line in batch.index[-SAMPLE_ROWS:]]
-                last = int(batch.index[-1])
+            if batch.rows.size:
+                ending = [lines[line - first] for line in batch.rows[-SAMPLE_ROWS:]]
+                last = int(batch.rows[-1])
             yield batch
             first += len(lines)
         if ending:

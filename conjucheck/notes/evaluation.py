@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 
 import numpy as np
+from scipy import special
 
 from conjucheck.claims.symbols import Undefined
 from conjucheck.notes import algebra, printing
@@ -262,6 +263,8 @@ class Evaluator:
                 return algebra.power(self(argument), 0.5)
             case "det":
                 return self._abs(node)
+            case "Gamma":
+                return float(special.gamma(algebra.number(self(argument), "takes Gamma of")))
             case "tr":
                 return float(np.trace(algebra.square(self(argument), "takes the trace of")))
         raise Unreadable(f"it uses {node.text}")

@@ -11,9 +11,9 @@ from conjucheck.families import FAMILIES
 from conjucheck.notes import notation, printing
 from conjucheck.notes.evaluation import Definition
 from conjucheck.notes.meanings import factors
-from conjucheck.notes.premises import defined
+from conjucheck.notes.premises import FLAT, defined
 from conjucheck.notes.rulings import OF_THE_PRIOR, Ruling
-from conjucheck.notes.scope import Attempt, Scope
+from conjucheck.notes.scope import Attempt, Scope, World
 from conjucheck.results import Finding, Outcome
 
 _VERDICTS: dict[str, Outcome] = {
@@ -43,11 +43,7 @@ def finding(ruling: Ruling, path: str, keys: Collection[str]) -> Finding:
     if attempt is None or ruling.status == "open":
         return base
     prior = attempt.world.prior
-    under = (
-        f", under the prior {prior}"
-        if prior != Prior() and _rests_on_the_prior(ruling, attempt)
-        else ""
-    )
+    under = _under(attempt.world) if _rests_on_the_prior(ruling, attempt) else ""
     if ruling.status == "right":
         return replace(
             base,
@@ -76,6 +72,14 @@ def finding(ruling: Ruling, path: str, keys: Collection[str]) -> Finding:
         counterexample=formulas.counterexample(uses, failed),
         correction=_correction(ruling, matched, prior, keys) if matched else None,
     )
+
+
+def _under(world: World) -> str:
+    numbers = dict(world.fixed)
+    if numbers.get("alpha") == FLAT.alpha:
+        return ", under a flat prior"
+    given = "".join(f" with {name} = {value:g}" for name, value in numbers.items() if name != "b")
+    return f", under the prior {world.prior}{given}" if world.prior != Prior() or given else ""
 
 
 def _rests_on_the_prior(ruling: Ruling, attempt: Attempt) -> bool:

@@ -45,7 +45,7 @@ class Reading:
 def judge(
     statements: Sequence[Statement],
     *,
-    chosen: Notation | None,
+    chosen: str | None,
     pinned: Letters,
     declared: Prior | None,
     seed: int,
@@ -61,7 +61,8 @@ def judge(
     def best_under(style: Notation) -> Reading:
         found = premises.gather(statements, style.letters, pinned, blank)
         found.keys = keys
-        reading, tried = read(style, found, {}), set()
+        reading = read(style, found, {})
+        tried: set[tuple[tuple[str, int], ...]] = set()
         while len(tried) < _MOST_TRIES:
             changes = next((c for c in _doubts(reading) if c not in tried), None)
             if changes is None:
@@ -73,11 +74,9 @@ def judge(
         return reading
 
     best = None
-    for style in (
-        [chosen]
-        if chosen
-        else notation.likely(keys | {key.partition("_")[0] for key in keys if " " in key})
-    ):
+    capitals = _capital_weights(statements, keys)
+    signs = keys | {key.partition("_")[0] for key in keys if " " in key}
+    for style in [notation.named(chosen, capitals)] if chosen else notation.likely(signs, capitals):
         reading = best_under(style)
         if best is None or _better(reading, best):
             best = reading
@@ -85,6 +84,13 @@ def judge(
             break
     assert best is not None
     return best
+
+
+def _capital_weights(statements: Sequence[Statement], keys: set[str]) -> tuple[str, ...]:
+    """W is the weights, unless it stands in the middle of a product as in X^T W X."""
+    products = (n for each in statements for s in each for n in s.node.walk() if n.op == "multiply")
+    inner = {factor.key for node in products for factor in node.args[1:-1]}
+    return tuple(c for c in notation.tables()["common"]["capitals"] if c in keys - inner)
 
 
 def _better(new: Reading, old: Reading) -> bool:

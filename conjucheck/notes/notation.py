@@ -46,11 +46,11 @@ def letters_of(table: Mapping[str, str | list[str]], weights: Iterable[str] = ("
 
 
 @cache
-def notations() -> dict[str, Notation]:
+def notations(capitals: tuple[str, ...] = ()) -> dict[str, Notation]:
     common = tables()["common"]
     found = {}
     for name, table in tables()["notations"].items():
-        weights = [*common["weights"], *table.get("weights", ())]
+        weights = [*common["weights"], *table.get("weights", ()), *capitals]
         letters = {
             **letters_of(common["letters"], weights),
             **letters_of(table["letters"], weights),
@@ -60,20 +60,20 @@ def notations() -> dict[str, Notation]:
     return found
 
 
-def named(name: str) -> Notation:
+def named(name: str, capitals: tuple[str, ...] = ()) -> Notation:
     word = "".join(filter(str.isalnum, name.lower()))
     word = next((n for n in notations() if word.startswith(n)), _OTHER_NAMES.get(word, word))
     if word not in notations():
         raise unknown("notation", name, notations())
-    return notations()[word]
+    return notations(capitals)[word]
 
 
-def likely(keys: Collection[str]) -> list[Notation]:
+def likely(keys: Collection[str], capitals: tuple[str, ...]) -> list[Notation]:
     """The notations that a note with these letters may follow, the likeliest first."""
     scores = {name: len(each.signs.intersection(keys)) for name, each in notations().items()}
     best = max(scores.values())
     ranked = sorted(scores, key=lambda name: -scores[name])
-    return [notations()[name] for name in ranked if scores[name] >= min(1, best)]
+    return [notations(capitals)[name] for name in ranked if scores[name] >= min(1, best)]
 
 
 def overrides(symbols: Iterable[str]) -> Letters:

@@ -13,7 +13,7 @@ NOBODY = Node("given", (Node("list"), Node("list")))
 _ACCENTS = ("hat", "bar", "tilde")
 _OPTIMA = ("arg", "min", "max", "argmin", "argmax")
 _DISTRIBUTIONS = {
-    **dict.fromkeys(("N", "Normal", "MVN"), "normal"),
+    **dict.fromkeys(("N", "Normal", "Gaussian", "Gauss", "MVN"), "normal"),
     **dict.fromkeys(("IG", "Gam", "Ga", "Gamma", "InvGamma"), "gamma"),
     "NIG": "NIG",
 }
@@ -57,7 +57,7 @@ def _split(tokens: Tokens, *marks: str) -> list[list[Token]]:
 
 
 def _spliced(tokens: Tokens) -> list[Token]:
-    r"""\mathbf{Xw}^T reads as it looks, with the T on the w; a script or an argument stays whole."""
+    r"""\mathbf{Xw}^T reads as it looks, with T on w; a script or an argument stays whole."""
     out: list[Token] = []
     held = 0
     for token in tokens:
@@ -184,7 +184,8 @@ class _Reader:
 
     def scripts(self) -> tuple[Tokens | None, list[Tokens]]:
         """The subscript and the superscripts that follow, in either order."""
-        sub, tops = None, []
+        sub: Tokens | None = None
+        tops: list[Tokens] = []
         while self.peek("_", "^", "'"):
             mark = self.take()
             script = [mark] if mark.text == "'" else _inside(self.take())
@@ -228,8 +229,9 @@ class _Reader:
     def decorated(self, node: Node) -> Node:
         """A name with its scripts and its arguments. Stars, labels and primes belong to it."""
         sub, tops = self.scripts()
-        node = replace(node, sub=node.sub + flattened(sub or ()).replace(",", ""))
-        powers = []
+        label = flattened(sub or ()).replace(",", "")
+        node = replace(node, sub=node.sub + ("" if "cdot" in label else label))  # N x M is a size
+        powers: list[Tokens] = []
         for top in tops:
             text = flattened(top)
             marks = _MARKS.fullmatch(text)
@@ -265,6 +267,9 @@ class _Reader:
             lists = conditional(self.take().items).args
             return Node("call", (node, *lists[0].args, *lists[1].args))
         inner = _expression(items)
+        if node.key == "Gamma":
+            self.take()
+            return Node("function", (Node("bracket", (inner,)),), "Gamma")
         if bracket.text == "(" and inner.op == "name":
             self.take()
             return Node("call", (node, inner))
@@ -355,7 +360,7 @@ def _raised(node: Node, tops: Sequence[Tokens]) -> Node:
 
 
 def _distribution(family: str, items: Tokens) -> Node:
-    parts = _split(items, "|", ";")
+    parts = _split(items, "|", ";", "‖" if sum(t.marks("‖") for t in items) == 1 else "|")
     subject, rest = (parts[0], parts[1]) if len(parts) == 2 else ([], list(items))
     parameters = [_split(part, "=")[-1] for part in _split(rest, ",") if part]
     if family == "normal" and len(parameters) == 3 and not subject:

@@ -18,7 +18,14 @@ from conjucheck.notes.tree import Node
 
 ISOTROPIC = Prior(isotropic=True)
 _NOISE = ("1/beta", "beta^-0.5", "beta", "beta^0.5")
-_PRIOR = ("1/alpha", "alpha^-0.5", "alpha", "alpha^0.5", "alpha/beta", "beta/alpha")
+_PRIOR: tuple[str, ...] = (
+    "1/alpha",
+    "alpha^-0.5",
+    "alpha",
+    "alpha^0.5",
+    "alpha/beta",
+    "beta/alpha",
+)
 _PRIOR += ("alpha^-0.5*beta^0.5", "2*alpha", "alpha/2")
 # What a letter inside a parameter may be, by that parameter's meaning.
 _CANDIDATES = {
@@ -47,6 +54,9 @@ class Assumption:
     stated: bool
     alpha: float | None = None
     odd: bool = False  # of a form that the problems do not cover
+
+
+FLAT = Assumption(0, Prior(zero_mean=True, isotropic=True), True, alpha=1e-13)
 
 
 @dataclass
@@ -110,7 +120,7 @@ def gather(
 
 
 def scope_of(found: Premises, family: str, choices: Mapping[str, int], blank: Scope) -> Scope:
-    """`choices` picks among a letter's readings; the system's letters are prefixed with its name."""
+    """`choices` picks among a letter's readings. The system's letters carry its name."""
     letters, prefix = (found.system, SYSTEM) if family == SYSTEM else (found.letters, "")
     senses: dict[str, tuple[Sense, ...]] = {
         key: each[choices.get(prefix + key, 0)] for key, each in letters.items()
@@ -128,6 +138,7 @@ def scope_of(found: Premises, family: str, choices: Mapping[str, int], blank: Sc
 class _Gatherer:
     def __init__(self, found: Premises, pinned: Letters, blank: Scope) -> None:
         self.found, self.pinned, self.blank = found, pinned, blank
+        self.firm = False  # whether what is learned now rules out the table's own readings
         self.bound: set[tuple[str, str]] = set()
 
     def scope(self, family: str = REGRESSION) -> Scope:
@@ -140,20 +151,35 @@ class _Gatherer:
                 found.definitions.setdefault(*pair)
             for node in (node for side in statement for node in side.node.walk()):
                 self.count(node)
+            self.design(statement)
         distributions = [(p, each) for p, s in enumerate(statements) for each in roles.stated(s)]
         self.system([each for _, each in distributions], statements)
+        inside = [(p, each) for p, s in enumerate(statements) for each in roles.mentioned(s)]
+        parts = {roles.role(each, self.scope(), found.pair) for _, each in distributions}
+        priors = "prior" in parts
         # The noise comes first, as a prior may be scaled by it; the conclusions come last.
         for stage in (
             ("likelihood",),
             roles.PREMISES - {"likelihood"},
             set(roles.PARAMETERS) - roles.PREMISES,
         ):
-            for place, each in distributions:
-                if (role := roles.role(each, self.scope(), found.pair)) in stage:
+            for place, each in [*distributions, *inside]:
+                role = roles.role(each, self.scope(), found.pair)
+                if role in stage and (
+                    (place, each) in distributions
+                    or role == "likelihood"
+                    or (role == "prior" and not priors)
+                ):
+                    # A premise that is never judged cannot take the blame for being overruled.
+                    self.firm = (place, each) not in distributions
                     self.distribution(place, each, str(role))
+                    self.firm = False
             if "prior" in stage:
                 for place, statement in enumerate(statements):
                     self.equation(place, statement)
+        rests_on = self.scope().symbols(*(side.node for each in statements for side in each))
+        if "posterior" in parts and not (found.assumptions or rests_on & {"S_0", "S_0_inv"}):
+            found.assumptions.append(replace(FLAT, place=0))
         found.assumptions.sort(key=lambda each: (each.place, each.stated))
         return found
 
@@ -165,6 +191,24 @@ class _Gatherer:
             if any(scope.first(n.text) == "t" for n in indexed) and scope.first(top) in (None, "M"):
                 self.learn(top, "N", REGRESSION)
 
+    def design(self, statement: Statement) -> None:
+        """In (U^T U)^{-1} U^T v, U is the design and v the targets, whatever their letters."""
+        node = statement[-1].node.bare()
+        if node.op != "multiply" or node.args[0].op != "power" or node.args[-1].op != "name":
+            return
+        grams = (n.args[-2:] for n in node.args[0].walk() if n.op == "multiply")
+        U = next(
+            (b for a, b in grams if a.op == "transpose" and a.args == (b,) and b.op == "name"), None
+        )
+        left, v, letters = statement[0].node, node.args[-1], self.found.letters
+        if U is None or U.key in letters or U.key in self.found.definitions or U == v:
+            return
+        self.learn(U.key, "Phi", REGRESSION)
+        if v.key not in letters:
+            self.learn(v.key, "t", REGRESSION)
+        if left.op == "name" and letters.get(left.key, ((),))[0] == ("phi",):
+            self.learn(left.key, "w", REGRESSION)
+
     def system(self, distributions: Sequence[Stated], statements: Sequence[Statement]) -> None:
         found, table = self.found, notation.letters_of(notation.tables()["linear-gaussian"])
         keys = {name.key for s in statements for side in s for name in side.node.names()}
@@ -174,7 +218,7 @@ class _Gatherer:
             found.pair, found.no_offset = (cause, effect.subject.key), b is None
             own = {A.key: "A", effect.subject.key: "y"} | ({b.key: "b"} if b else {})
             found.system = {**table, **notation.letters_of(own)}
-        elif keys >= {"A", "L", "Lambda"}:
+        elif keys >= {"A", "L", "Lambda"} or keys >= {"A", "Sigma_x", "Sigma_y"}:
             found.pair, found.system = ("x", "y"), dict(table)
 
     def learn(self, key: str, sense: str, family: str) -> None:
@@ -188,7 +232,7 @@ class _Gatherer:
         if (family, key) in self.bound:  # a second use of the letter, which adds to the first
             letters[key] = ((*letters[key][0], sense), *letters[key][1:])
         else:
-            letters[key] = ((sense,), *known)
+            letters[key] = ((sense,), *(() if self.firm else known))
         self.bound.add((family, key))
 
     def solve(
@@ -254,7 +298,9 @@ class _Gatherer:
             senses = [letters[key][0][0] for key in keys if key in letters and key not in free]
             if any(symbols_in(sense) & DATA for sense in senses):
                 return False
-            varied = [key for key in keys if len(letters.get(key, ())) > 1]
+            # Beside the noise, as in S_N / beta, a matrix is one that the noise scales.
+            scaled = "beta" in scope.symbols(node) and len(keys) > 1
+            varied = [key for key in keys if scaled or len(letters.get(key, ())) > 1]
             loose = [
                 key
                 for key in keys
@@ -290,10 +336,10 @@ class _Gatherer:
         own = (
             scope.symbols(left) if defined(left) and statement[1].relation in ("=", ":=") else set()
         )
-        if own and own <= {"alpha", "beta", "S_0", "S_0_inv"} and not rests_on & DATA:
-            if len(free := self.free(right, REGRESSION)) == 1:
-                self.solve(right, left, world, (*_PRIOR, *_NOISE), free)
-                rests_on |= self.scope().symbols(right)
+        hyperparameter = own and own <= {"alpha", "beta", "S_0", "S_0_inv"} and not rests_on & DATA
+        if hyperparameter and len(free := self.free(right, REGRESSION)) == 1:
+            self.solve(right, left, world, (*_PRIOR, *_NOISE), free)
+            rests_on |= self.scope().symbols(right)
         before = [each for each in found.assumptions if each.place <= place]
         last = max(before, key=lambda each: each.place, default=Assumption(0, Prior(), False))
         if own == {"m_0"} and constant(right, scope) == 0:
@@ -309,9 +355,7 @@ class _Gatherer:
             and not rests_on & DATA
             and not right.has("given", "distribution", "function")
         ):
-            found.assumptions.append(
-                Assumption(place, Prior(True, True), True, alpha=1e-13)
-            )  # flat
+            found.assumptions.append(replace(FLAT, place=place))
 
     def unknown_noise(self, place: int) -> None:
         start = self.found.unknown_noise_from

@@ -18,7 +18,15 @@ from conjucheck.notes.tree import Node
 _SIGNS = {"": "", "propto": r"\propto", "sim": r"\sim", "approx": r"\approx", "<": r"\lessgtr"}
 _COSTS = ("E_D", "2*E_D", "E_D/N", "2*E_D/N")
 # What a letter of the note's own may turn out to be.
-_RECOGNISED = (*_COSTS, "w_ML", "pseudo_inverse", "S_N_inv", "S_N", "m_N", "w_penalised")
+_RECOGNISED: tuple[str, ...] = (
+    *_COSTS,
+    "w_ML",
+    "pseudo_inverse",
+    "S_N_inv",
+    "S_N",
+    "m_N",
+    "w_penalised",
+)
 _RECOGNISED += ("sigma2_N", "predictive_mean", "log_likelihood", "log_evidence")
 _JUDGED_PROBABILITIES = {"log_likelihood", "log_evidence"}
 _OTHER_ROLES = {"function": "predictive", "marginal": "predictive"}
@@ -155,7 +163,7 @@ class Reader:
         """Each run of equalities, link by link."""
         for node in (node for side in statement for node in side.node.walk()):
             if node.op == "optimum":
-                self.note_cost(roles.known_probability(node.args[0], self.scope))
+                self.note_cost(roles.known_probability(node.args[0], self.scope, self.found.pair))
         runs: list[list[Side]] = []
         for side in statement:
             if side.relation not in ("=", ":="):
@@ -219,7 +227,9 @@ class Reader:
 
     def equalities(self, run: list[Side]) -> Iterator[Ruling]:
         court = self.court_for(run)
-        nodes = [roles.known_probability(side.node.bare(), court.scope) for side in run]
+        nodes = [
+            roles.known_probability(side.node.bare(), court.scope, self.found.pair) for side in run
+        ]
         if any(node.op in ("product", "distribution") or _probability(node) for node in nodes):
             nodes = [Node("function", (node,), "ln") for node in nodes]  # a likelihood underflows
         left, own = (
@@ -238,10 +248,8 @@ class Reader:
             else:
                 yield from self.define(run, nodes, left, court)
                 start = 1
-        elif own and not self.scope.senses.get(own[0]) is None and self.is_own(own[0]) and not left:
-            yield from self.define(
-                [run[-1], *run[:-1]], [nodes[-1], *nodes[:-1]], defined(run[-1].node), court
-            )  # type: ignore[arg-type]
+        elif own and not left and self.is_own(own[0]) and (right := defined(run[-1].node)):
+            yield from self.define([run[-1], *run[:-1]], [nodes[-1], *nodes[:-1]], right, court)
             run, nodes = run[:-1], nodes[:-1]
         claim = start == 0 and (
             bool(left)
@@ -250,7 +258,7 @@ class Reader:
         rulings = list(self.links(run, nodes, start, court))
         judged = any(ruling.status in ("right", "wrong") for ruling in rulings)
         for ruling in rulings:
-            # A side that cannot be read leaves a known quantity open only if no other side settles it.
+            # An unread side leaves a known quantity open only if no other side settles it.
             unread = (
                 ruling.status == "open" and not ruling.attempts and "only if" not in ruling.reason
             )
@@ -358,7 +366,11 @@ class Reader:
             if court.compare(meaning(candidate), body, [REGRESSION])[0]:
                 yield court.rule(side, text, meaning(candidate), body, [REGRESSION])
                 return
-        yield stated
+        # Whatever its letter, an inverse times the targets whose shapes do not fit is no solution.
+        solves = rests_on >= {"Phi", "t"} and "w" not in rests_on and "^{-1}" in latex(body)
+        ruling = court.rule(side, text, meaning("w_ML"), body, [REGRESSION]) if solves else stated
+        broken = ruling.status == "wrong" and any(t.complaint for t in ruling.attempts[0].trials)
+        yield ruling if broken else stated
 
     def is_squares(self, node: Node, court: Court) -> bool:
         """Whether `node` is the sum of squares, but for a factor and a constant."""
@@ -415,9 +427,8 @@ class Reader:
         if not rests_on & {"w", "E_D", "log_likelihood", "log_posterior", "residual"}:
             return False
         holds, attempts = self.at_optimum(court, run).compare(left, right)
-        if (
-            not holds
-            or any(_is_zero(side.node) for side in run)
+        if not holds or (
+            any(_is_zero(side.node) for side in run)
             and (_is_zero(left) or _is_zero(right) or _is_zero(run[0].node))
         ):
             return holds

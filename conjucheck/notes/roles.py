@@ -48,15 +48,36 @@ class Stated:
 def stated(statement: Statement) -> list[Stated]:
     head = statement[0].node.bare()
     outer = head.args if head.op == "given" else (Node("list"), Node("list"))
+    subjects, given = (tuple(map(_letter, each.args)) for each in outer)
     found = []
     for side in statement:
-        node = side.node.bare()
-        if node.op == "distribution" and len(node.args) == 3 and side.relation != "approx":
-            subjects = tuple(map(_letter, node.args[0].args[0].args or outer[0].args))
-            conditions = tuple(map(_letter, (*outer[1].args, *outer[0].args[1:])))
-            if subjects:
-                found.append(Stated(side, node.text, subjects, conditions, node.args[1:]))
+        whole = side.node.bare()
+        # A joint distribution is a product, each factor of which names its own subject.
+        joint = whole.op == "multiply" and len(subjects) > 1 and side.relation in ("=", "sim")
+        for node in (
+            [each.args[0] if each.op == "dot" else each for each in whole.args]
+            if joint
+            else [whole]
+        ):
+            if _is_distribution(node) and side.relation != "approx":
+                own = tuple(map(_letter, node.args[0].args[0].args)) or (() if joint else subjects)
+                conditions = given if joint else given + subjects[1:]
+                found += [Stated(side, node.text, own, conditions, node.args[1:])] if own else []
     return found
+
+
+def mentioned(statement: Statement) -> list[Stated]:
+    """The distributions inside longer expressions, which can still say what a letter means."""
+    return [
+        Stated(side, node.text, (_letter(node.args[0].args[0].args[0]),), (), node.args[1:])
+        for side in statement
+        for node in side.node.walk()
+        if _is_distribution(node) and node is not side.node and node.args[0].args[0].args
+    ]
+
+
+def _is_distribution(node: Node) -> bool:
+    return node.op == "distribution" and len(node.args) == 3
 
 
 def _letter(node: Node) -> Node:
@@ -113,7 +134,8 @@ def role(each: Stated, scope: Scope, pair: tuple[str, str] | None) -> str | None
     if kind == "f" or (kind == "t" and subject.text.startswith("hat")):
         return "function" if informed else None
     if kind == "t":
-        return "predictive" if informed or subject.sub in _NEW else "marginal"
+        new = informed or subject.sub in _NEW
+        return "predictive" if new else "marginal" if "Phi" in rests_on else None
     return None
 
 
@@ -130,20 +152,26 @@ def _kind(node: Node, scope: Scope) -> str | None:
     return "noise" if noise or base in ("tau", "sigma", "lambda") else None
 
 
-def known_probability(node: Node, scope: Scope) -> Node:
+def known_probability(node: Node, scope: Scope, pair: tuple[str, str] | None) -> Node:
     """`node` with each probability or moment that is a known symbol replaced by that symbol."""
     if node.op == "distribution":
         return node
     if node.op != "given":
-        return node.with_args(*(known_probability(arg, scope) for arg in node.args))
+        return node.with_args(*(known_probability(arg, scope, pair) for arg in node.args))
     subjects, conditions = (tuple(map(_letter, each.args)) for each in node.args)
     if len(subjects) != 1 or node.args[0].args[0].op != "name" or subjects[0].index:
         return node
     kind, kinds = scope.first(subjects[0].key), {_kind(each, scope) for each in conditions}
     data = "t" in kinds or any(each.text in _DATA_SETS for each in conditions)
     estimates = any(scope.symbols(each) & RESULTS for each in conditions)
-    if node.text in ("E[]", "Var") and kind == "w" and data:
-        return Node("meaning", (node,), "m_N" if node.text == "E[]" else "S_N")
+    if node.text in ("E[]", "Var"):
+        part = role(
+            Stated(Side("", node, 0, None), "normal", subjects, conditions, ()), scope, pair
+        )
+        if part in ("posterior", "predictive", "effect marginal", "cause posterior") and (
+            data or pair
+        ):
+            return Node("meaning", (node,), str(PARAMETERS[part][node.text == "Var"]))
     if node.text != "p" or estimates:
         return node
     if kind == "w":

@@ -7,7 +7,7 @@ from typing import Literal
 from conjucheck.claims.symbols import Prior
 from conjucheck.notes import printing
 from conjucheck.notes.evaluation import Unknown
-from conjucheck.notes.premises import Assumption, Premises
+from conjucheck.notes.premises import FLAT, Assumption, Premises
 from conjucheck.notes.scope import REGRESSION, SYSTEM, UNKNOWN_NOISE, Attempt, Scope, World
 from conjucheck.notes.statements import Side
 from conjucheck.notes.tree import Node
@@ -98,7 +98,8 @@ class Court:
         """Whether they are equal, with the attempt that shows it or with all that failed."""
         failed: list[Attempt] = []
         for family in families or self.families():
-            scope, own = self.scope_for(family), []
+            scope = self.scope_for(family)
+            own: list[Attempt] = []
             for world in self.worlds(family):
                 own = own or list(_until_one_holds(scope.attempts(left, right, world)))
             if own and own[-1].holds:
@@ -165,6 +166,16 @@ class Court:
             return "It fails if a/bc means (a/b) c, but may mean a/(bc).", r"Write it with \frac."
         if world.family == SYSTEM or not scope.symbols(left) & OF_THE_PRIOR:
             return "", None
+        lone = any(
+            n.sub in ("n", "i") and scope.first(n.text) in ("phi", "t") for n in right.names()
+        )
+        single = replace(world, fixed=(*world.fixed, ("N", 1)))
+        if lone and not right.has("sum") and scope.equal(left, right, [single]):
+            return "It is right for one data point only.", "For all the data, it needs a sum."
+        taught = any(name.key in self.premises.taught for name in left.names())
+        flat = self.worlds(world.family, FLAT.prior, FLAT.alpha)
+        if taught and not assumption.stated and scope.equal(left, right, flat):
+            return "It is right only under a flat prior, which the note does not state.", None
         if assumption.odd:
             return (
                 "It fails under a Gaussian prior, but the note's own prior could not be read.",
@@ -176,13 +187,13 @@ class Court:
             zero = replace(world, prior=replace(world.prior, zero_mean=True))
             if scope.equal(left, right, [zero]):
                 return (
-                    "It is right only for m_0 = 0, and never names m_0: a term may have been dropped.",
+                    "It is right only for m_0 = 0, and never names m_0: a term may be missing.",
                     "If the prior has mean zero, state it in the note, or use --prior zero-mean.",
                 )
         return "", None
 
     def _other_case(self, left: Node, right: Node, families: Sequence[str]) -> str | None:
-        """Case is never folded silently: it is sometimes a slip of the pen, and sometimes the error."""
+        """Case is never folded silently: it may be a slip of the pen, or the error itself."""
         for key in dict.fromkeys(name.key for name in right.names()):
             *accents, base = key.split(" ")
             other = " ".join([*accents, base[0].swapcase() + base[1:]])

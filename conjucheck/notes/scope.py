@@ -37,7 +37,7 @@ class World:
     """The problems on which a formula is tried."""
 
     family: str = REGRESSION
-    prior: Prior = Prior()
+    prior: Prior = field(default_factory=Prior)
     fixed: tuple[tuple[str, float], ...] = ()  # inputs to which a note gives a number
     seed: int = 0
 
@@ -58,6 +58,8 @@ def _problems(world: World) -> list[Problem]:
             changes["S_0"] = np.eye(values.inputs["M"]) / changes["alpha"]
         if "b" in changes:
             changes["b"] = changes["b"] * values.inputs["b"]
+        if "N" in changes:
+            changes |= FAMILIES[world.family].rows({**values.inputs, **changes}, np.arange(1))
         made.append(Problem(values).changed(changes) if changes else Problem(values))
     return made
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 DEEPEST = 60  # brackets within brackets
@@ -14,7 +14,7 @@ GREEK = frozenset(
 FUNCTIONS = frozenset({"ln", "exp", "det", "tr", "diag"})
 # Words that are one name, whether or not they are set upright.
 WORDS = frozenset(
-    "RSS SSE SSR MSE Var Cov Normal MVN IG Gam Ga InvGamma NIG const Loss loss cost Cost Pr".split()
+    "RSS SSE SSR MSE Var Cov Normal Gaussian Gauss MVN IG Gam Ga InvGamma NIG const Loss loss cost Cost Pr".split()
 )
 _SAME = {
     "log": "ln",
@@ -87,7 +87,7 @@ _UNICODE = {
     "\x07": r"\a",
 }  # fmt: skip
 _EQUATION_NUMBER = re.compile(
-    r"(?:\\q?quad|\\text\w*|\\hfill|\\[ ,;]|~|[ \t]{2}|&|\\[cl]?dots|[,.])[ \t]*\{?[ \t]*"
+    r"(?:\\q?quad|\\text\w*|\\hfill|\\[ ,;]|~|[ \t]{2}|&|(?:\\[cl]?dots){1,6}|[,.])[ \t]*\{?[ \t]*"
     r"\(\d+(?:[.-]\d+)*[a-z]?\)[ \t]*\}?(?=[\s,.]*(?:\\\\|\\end|\Z))"
 )
 _TOKEN = re.compile(
@@ -100,7 +100,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "begin": "end"}
 
 @dataclass(frozen=True)
 class Token:
-    """`kind` is "letter", "digit", "prose", "group", "font" (a group that only styles) or "mark"."""
+    """`kind` is "letter", "digit", "prose", "mark", "group", or "font" for a styling group."""
 
     kind: str
     text: str  # of a group, its opening bracket
@@ -145,10 +145,20 @@ def _flat(text: str, line: int) -> Iterator[Token]:
             if name not in _SILENT and not word.endswith("."):
                 yield Token("letter" if name in GREEK | WORDS else "mark", name, line)
         elif word.isascii() and word.isalpha():
-            yield from (Token("letter", letter, line) for letter in word)
+            yield from _letters(word, line)
         elif word not in "&~":
             kind = "digit" if word.isdecimal() else "prose" if word.isalpha() else "mark"
             yield Token(kind, {"||": "‖", "...": "dots", "=:": "=", ">": "<"}.get(word, word), line)
+
+
+def _letters(run: str, line: int) -> Iterator[Token]:
+    """`Xw` is a product, `lnp` has lost a space, and `noise` is a word."""
+    if glued := re.fullmatch(r"(ln|log)([pP])", run):
+        yield from (Token("mark", "ln", line), Token("letter", glued[2], line))
+    elif len(run) > 3 and run[1:].islower():
+        yield Token("letter", run, line)
+    else:
+        yield from (Token("letter", letter, line) for letter in run)
 
 
 def _nested(tokens: Iterator[Token]) -> list[Token]:
@@ -174,7 +184,7 @@ def _nested(tokens: Iterator[Token]) -> list[Token]:
     return stack[0]
 
 
-def flattened(tokens: tuple[Token, ...] | list[Token]) -> str:
+def flattened(tokens: Sequence[Token]) -> str:
     """Tokens as a plain word, such as a subscript's."""
     parts = []
     for token in tokens:
@@ -185,7 +195,7 @@ def flattened(tokens: tuple[Token, ...] | list[Token]) -> str:
     return "".join(parts)
 
 
-def _styled(tokens: list[Token] | tuple[Token, ...]) -> list[Token]:
+def _styled(tokens: Sequence[Token]) -> list[Token]:
     """Take fonts, colours and labels out, working from the right so that they may be stacked."""
     out: list[Token] = []  # reversed
     for token in reversed(tokens):

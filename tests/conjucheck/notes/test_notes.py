@@ -187,6 +187,19 @@ def test_the_correction_is_in_the_notes_own_letters_and_is_right(checked):
         (r"m_N = S_N (S_0^{-1} m_0 + \beta \Phi^T t", "inconclusive"),  # a bracket left open
         (r"m_N = S_N (S_0^{-1} m_0 + \beta \Phi^T t) + \text{something}", "inconclusive"),
         (r"m_N = S_N (S_0^{-1} m_0 + \beta \Phi^T t) \circ t", "inconclusive"),
+        (r"x = (A^T A)^{-1} A^T b", "agrees"),
+        (r"x = (A^T A)^{-1} A b", "disagrees"),
+        (r"W = (X^T X)^{-1} X Y", "disagrees"),
+        (r"\hat w = (X^T W X)^{-1} X^T W y", "inconclusive"),
+        (r"S_N^{-1} = S_0^{-1} + \beta \phi(x_n) \phi(x_n)^T", "inconclusive"),  # one point
+        (r"w \sim Gaussian(0, I), \quad S_N^{-1} = I + \beta \Phi^T \Phi \dots(7)", "agrees"),
+        (r"Var(y_* | y) = \sigma^2 + x_*^T S_N x_*", "agrees"),
+        (
+            r"p(w, \beta) = N(w | m_0, \beta^{-1} S_0) Gam(\beta | a_0, b_0) \\ "
+            r"p(w, \beta | t) = N(w | m_N, \beta^{-1} S_N) Gam(\beta | a_N, b_N) \\ "
+            r"S_N^{-1} = S_0^{-1} + \beta \Phi^T \Phi",
+            "disagrees",
+        ),
         (r"S_N = S_N", "inconclusive"),
         (r"S_N = (S_N^{-1})^{-1}", "inconclusive"),
         (r"E = m c^2", "inconclusive"),  # nothing is checked
