@@ -201,7 +201,7 @@ class _Gatherer:
             (b for a, b in grams if a.op == "transpose" and a.args == (b,) and b.op == "name"), None
         )
         left, v, letters = statement[0].node, node.args[-1], self.found.letters
-        if U is None or U.key in letters or U.key in self.found.definitions or U == v:
+        if U is None or U.key in letters or U.key in self.found.definitions or v == U:
             return
         self.learn(U.key, "Phi", REGRESSION)
         if v.key not in letters:

@@ -14,7 +14,8 @@ GREEK = frozenset(
 FUNCTIONS = frozenset({"ln", "exp", "det", "tr", "diag"})
 # Words that are one name, whether or not they are set upright.
 WORDS = frozenset(
-    "RSS SSE SSR MSE Var Cov Normal Gaussian Gauss MVN IG Gam Ga InvGamma NIG const Loss loss cost Cost Pr".split()
+    "RSS SSE SSR MSE Var Cov Normal Gaussian Gauss MVN IG Gam Ga InvGamma NIG "
+    "const Loss loss cost Cost Pr".split()
 )
 _SAME = {
     "log": "ln",
