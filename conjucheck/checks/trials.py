@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ class Trial:
             and bool(np.isfinite(observed).all())
         )
 
-    @property
+    @cached_property
     def passed(self) -> bool:
         return self.observed is not None and close(self.observed, self.expected, self.tolerance)
 

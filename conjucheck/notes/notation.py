@@ -73,7 +73,7 @@ def likely(keys: Collection[str], capitals: tuple[str, ...]) -> list[Notation]:
     scores = {name: len(each.signs.intersection(keys)) for name, each in notations().items()}
     best = max(scores.values())
     ranked = sorted(scores, key=lambda name: -scores[name])
-    return [notations(capitals)[name] for name in ranked if scores[name] >= min(1, best)]
+    return [notations(capitals)[name] for name in ranked if 3 * scores[name] >= best]
 
 
 def overrides(symbols: Iterable[str]) -> Letters:

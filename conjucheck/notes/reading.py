@@ -191,7 +191,7 @@ class Reader:
                 changes[key] = self.estimates(
                     run, [s for s in scope.senses[key] if isinstance(s, str)]
                 )
-        return replace(self.court, scopes={**self.court.scopes, REGRESSION: scope.having(changes)})
+        return self.court.having(changes) if changes else self.court
 
     def estimates(
         self, run: Sequence[Side], allowed: Sequence[str] = ESTIMATES
@@ -243,8 +243,7 @@ class Reader:
             bare_weights = court.scope.first(left[0].key) == "w" and not left[1]
             rests_on = court.scope.symbols(nodes[-1])
             if bare_weights and "t" in rests_on and not rests_on & {"w", "E_D", "residual"}:
-                scope = court.scope.having({left[0].key: self.estimates(run)})
-                court = replace(court, scopes={**court.scopes, REGRESSION: scope})
+                court = court.having({left[0].key: self.estimates(run)})
             else:
                 yield from self.define(run, nodes, left, court)
                 start = 1
@@ -416,8 +415,7 @@ class Reader:
                 earlier.append((node, ruling.status == "right"))
 
     def at_optimum(self, court: Court, run: Sequence[Side]) -> Court:
-        scope = court.scope.having({WEIGHTS: self.estimates(run)})
-        return replace(court, scopes={**court.scopes, REGRESSION: scope})
+        return court.having({WEIGHTS: self.estimates(run)})
 
     def same(self, left: Node, right: Node, run: Sequence[Side], court: Court) -> bool:
         """Equal for any weights or, where that is what such an equation means, at the optimum."""

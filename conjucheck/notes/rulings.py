@@ -8,7 +8,7 @@ from conjucheck.claims.symbols import Prior
 from conjucheck.notes import printing
 from conjucheck.notes.evaluation import Unknown
 from conjucheck.notes.premises import FLAT, Assumption, Premises
-from conjucheck.notes.scope import REGRESSION, SYSTEM, UNKNOWN_NOISE, Attempt, Scope, World
+from conjucheck.notes.scope import REGRESSION, SYSTEM, UNKNOWN_NOISE, Attempt, Scope, Senses, World
 from conjucheck.notes.statements import Side
 from conjucheck.notes.tree import Node
 
@@ -47,6 +47,9 @@ class Court:
     @property
     def scope(self) -> Scope:
         return self.scopes[REGRESSION]
+
+    def having(self, changes: Senses) -> "Court":
+        return replace(self, scopes={**self.scopes, REGRESSION: self.scope.having(changes)})
 
     @property
     def assumption(self) -> Assumption:
@@ -198,13 +201,11 @@ class Court:
             *accents, base = key.split(" ")
             other = " ".join([*accents, base[0].swapcase() + base[1:]])
             senses = self.scope.senses.get(other)
-            if senses and not self.scope.symbols(Node("name", text=other)) <= {"N", "M"}:
-                swapped = replace(
-                    self, scopes={**self.scopes, REGRESSION: self.scope.having({key: senses})}
-                )
-                if swapped.compare(left, right, families)[0]:
-                    written, meant = printing.letter(key), printing.letter(other)
-                    return f"It is right only if {written} is read as {meant}."
+            # Where both cases mean the same, or one is only a size, there is nothing to try.
+            idle = senses in (None, self.scope.senses.get(key), ("N",), ("M",))
+            if senses and not idle and self.having({key: senses}).compare(left, right, families)[0]:
+                written, meant = printing.letter(key), printing.letter(other)
+                return f"It is right only if {written} is read as {meant}."
         return None
 
 

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice, product
 from typing import Any
 
@@ -81,6 +81,7 @@ class Attempt:
 class Scope:
     senses: Senses
     memory: dict[Any, Any] = field(default_factory=dict)  # shared by all the scopes of a note
+    _letters: dict[tuple[Node, ...], list[str]] = field(default_factory=dict, init=False)
 
     def having(self, changes: Senses) -> "Scope":
         return replace(self, senses={**self.senses, **changes})
@@ -90,6 +91,8 @@ class Scope:
 
     def letters(self, *nodes: Node) -> list[str]:
         """The known letters on which the nodes rest, through any definitions."""
+        if nodes in self._letters:
+            return self._letters[nodes]
         found: dict[str, None] = {}
         waiting = list(nodes)
         while waiting:
@@ -98,7 +101,7 @@ class Scope:
                     found[key] = None
                     waiting += [s.body for s in self.senses[key] if isinstance(s, Definition)]
                     waiting += [s.cost for s in self.senses[key] if isinstance(s, Optimum)]
-        return list(found)
+        return self._letters.setdefault(nodes, list(found))
 
     def symbols(self, *nodes: Node) -> set[str]:
         """The family's symbols on which the nodes rest."""
@@ -158,30 +161,24 @@ class Scope:
 
     def attempts(self, left: Node, right: Node, world: World) -> Iterator[Attempt]:
         """Under each reading in which both sides have values. `left` is taken to be right."""
-        derivative = (
-            any(
-                node.has("gradient")
-                for key in self.letters(left, right)
-                for node in _bodies(self.senses[key])
-            )
-            or left.has("gradient")
-            or right.has("gradient")
-        )
-        tolerance = _DERIVATIVE_TOLERANCE if derivative else _TOLERANCE
         for reading in self.readings(left, right):
-            try:
-                pairs = zip(
-                    *(self.results(side, world, reading) for side in (left, right)), strict=True
-                )
-            except Unreadable:
-                continue
-            tried = [
-                trial
-                for problem, (expected, observed) in zip(world.problems, pairs, strict=True)
-                if (trial := _trial(problem, expected, observed, tolerance))
-            ]
-            if len(tried) >= _LEAST_TRIALS:
-                yield Attempt(world, reading, tried)
+            key = (left, right, world, tuple(reading.items()))
+            if key not in self.memory:
+                self.memory[key] = self._trials(left, right, world, reading)
+            if len(self.memory[key]) >= _LEAST_TRIALS:
+                yield Attempt(world, reading, self.memory[key])
+
+    def _trials(
+        self, left: Node, right: Node, world: World, reading: Mapping[str, Sense]
+    ) -> list[Trial]:
+        bodies = [left, right, *_bodies(reading.values())]
+        tolerance = _DERIVATIVE_TOLERANCE if any(n.has("gradient") for n in bodies) else _TOLERANCE
+        try:
+            expected, observed = (self.results(side, world, reading) for side in (left, right))
+        except Unreadable:
+            return []
+        tried = map(partial(_trial, tolerance=tolerance), world.problems, expected, observed)
+        return [trial for trial in tried if trial]
 
     def equal(self, left: Node, right: Node, worlds: Iterable[World]) -> bool:
         return any(each.holds for world in worlds for each in self.attempts(left, right, world))

@@ -1,7 +1,7 @@
 """A formula as a small tree. Products do not commute."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 
 class Unreadable(Exception):
@@ -29,21 +29,31 @@ class Node:
     sub: str = ""
     index: str = ""  # as in x^{(i)}
 
-    @property
+    # A note's every formula is looked up many times over, so a node keeps what it has worked out.
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.op, self.args, self.text, self.sub, self.index))
+
+    @cached_property
     def key(self) -> str:
         """A name as the notation tables spell it, such as "S_N" or "hat w"."""
         return self.text + (f"_{self.sub}" if self.sub else "")
 
-    def walk(self) -> Iterator["Node"]:
-        yield self
-        for arg in self.args:
-            yield from arg.walk()
+    @cached_property
+    def _nodes(self) -> tuple["Node", ...]:
+        return (self, *(node for arg in self.args for node in arg.walk()))
+
+    def walk(self) -> tuple["Node", ...]:
+        return self._nodes
 
     def has(self, *ops: str) -> bool:
-        return any(node.op in ops for node in self.walk())
+        return any(node.op in ops for node in self._nodes)
 
     def names(self) -> list["Node"]:
-        return [node for node in self.walk() if node.op == "name"]
+        return [node for node in self._nodes if node.op == "name"]
 
     def bare(self) -> "Node":
         """Without the brackets around the whole."""
