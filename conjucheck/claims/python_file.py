@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from conjucheck.claims.user_code import Place, UserCodeError, place_of
 from conjucheck.errors import InputError, nearest, unknown
 
 MOST_BYTES = 5_000_000
+_VERB = re.compile(r"^(compute|calculate|calc|get|update|my)_")
 _MODULE = "conjucheck_user_file"  # not __main__, so that a script's own demo does not run
 
 
@@ -154,11 +156,19 @@ def unchecked(tree: ast.Module, namespace: Mapping[str, Any], symbols: Symbols) 
                 why = f"It is defined again at line {lines[-1]}." if len(lines) > 1 else ""
                 found.append(Unchecked(name, lines[0], why or "It is not a function.", bool(why)))
         elif inspect.isfunction(value) and not name.startswith("_") and name not in symbols:
-            guess = nearest(name, symbols.quantities, cutoff=0.8, aliases=aliases)
+            guess = nearest(_VERB.sub("", name), symbols.quantities, cutoff=0.8, aliases=aliases)
             if guess:
                 reason = f"No quantity has this name. Did you mean {guess!r}?"
                 claimed = callable(namespace.get(guess))
                 found.append(Unchecked(name, lines[0], reason, not (claimed and name in used)))
             elif name not in used:
                 found.append(Unchecked(name, lines[0], "No quantity has this name.", False))
+    for owner in (node for node in tree.body if isinstance(node, ast.ClassDef)):
+        found += [
+            Unchecked(method.name, method.lineno, "It is a method; call it from a function.", True)
+            for method in owner.body
+            if isinstance(method, ast.FunctionDef)
+            and method.name in symbols.quantities
+            and not callable(namespace.get(method.name))
+        ]
     return found

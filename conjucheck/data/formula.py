@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -98,6 +99,12 @@ class Formula:
         hidden = self.aliases.hide(self.text)
         if "~" not in hidden:
             raise self._error("It must have the form 'target ~ terms', such as 'y ~ x'.")
+        outside = hidden
+        while outside != (shorter := re.sub(r"\w\([^()]*\)|\{[^{}]*\}", "f", outside)):
+            outside = shorter
+        # In a formula a power makes interactions, so x^2 would silently be x alone.
+        if re.search(r"\w\s*(\^|\*\*)", outside):
+            raise self._error("A power of one term is that term again. Write I(x**2) for a square.")
         context = {"__formulaic_variables_available__": list(self.aliases.of.values())}
         try:
             parsed: Any = formulaic.Formula(hidden, _context=context)

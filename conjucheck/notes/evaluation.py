@@ -90,8 +90,10 @@ class Evaluator:
         """One step of Newton's method, which is exact on a quadratic."""
         M = len(algebra.dense(self.problem.meaning("phi")))
 
+        free = {key: "w" if isinstance(s, Optimum) else s for key, s in self.senses.items()}
+
         def at(w: Value) -> float:
-            return algebra.number(replace(self, w=w)(cost), "optimises")
+            return algebra.number(replace(self, w=w, senses=free)(cost), "optimises")
 
         unit = np.eye(M)[:, :, None]
         level, single = at(0 * unit[0]), np.array([at(e) for e in unit])

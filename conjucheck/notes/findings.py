@@ -67,7 +67,7 @@ def finding(ruling: Ruling, path: str, keys: Collection[str]) -> Finding:
         base,
         message=formulas.failure("its right side", failed, attempt.trials).removesuffix(".")
         + f"{under}.",
-        hint=" ".join(filter(None, [hint, _leans_on(ruling)])) or None,
+        hint=" ".join(filter(None, [ruling.hint or hint, _leans_on(ruling)])) or None,
         blame="formula",
         counterexample=formulas.counterexample(uses, failed),
         correction=_correction(ruling, matched, prior, keys) if matched else None,

@@ -101,7 +101,9 @@ def _better(new: Reading, old: Reading) -> bool:
     )
     if not (right_before or faults_before):
         return bool(right or faults)
-    return right > right_before and faults < faults_before
+    judged = {place for place, _ in new.having("right") | new.having("wrong")}
+    dropped = {place for place, _ in old.having("wrong")} - judged
+    return right > right_before and faults < faults_before and not dropped
 
 
 def _doubts(reading: Reading) -> Iterator[tuple[tuple[str, int], ...]]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from analytic import least_squares
+from analytic import Gaussian, least_squares, regression
 from conjucheck.arrays import Array
 from conjucheck.claims.symbols import Undefined, Values, arguments
 from conjucheck.notes import algebra
@@ -23,6 +23,17 @@ def _shortest(Phi: Array, t: Array, N: int, M: int) -> Any:
     return np.linalg.lstsq(Phi, t)[0]
 
 
+def _spare_variance(beta_ML: float, N: int, M: int) -> float:
+    """The unbiased estimate, where M does not count the bias."""
+    if N <= M + 1:
+        raise Undefined("spare_variance")
+    return N / (N - M - 1) / beta_ML
+
+
+def _next(posterior: Gaussian, phi: Array, w: Array, beta: float) -> Gaussian:
+    return regression.update(posterior, phi, phi @ w, noise_precision=beta)
+
+
 # Meanings that notes have letters for, and that no Python formula claims.
 EXTRAS: dict[str, Callable[..., Any]] = {
     "w_ML": lambda Phi, t: least_squares.weights(Phi, t),
@@ -34,6 +45,12 @@ EXTRAS: dict[str, Callable[..., Any]] = {
     "weight_variance": lambda sigma2_N, beta: sigma2_N - 1 / beta,
     "residual": lambda Phi, t, w: t - Phi @ w,
     "fitted_residual": lambda Phi, t, w_ML: t - Phi @ w_ML,
+    "estimator_covariance": lambda w_ML, Phi, beta: np.linalg.inv(beta * Phi.T @ Phi),
+    "hat_matrix": lambda Phi, pseudo_inverse: Phi @ pseudo_inverse,
+    "spare_variance": _spare_variance,
+    "t_new": lambda phi, w: phi @ w,
+    "S_next": lambda _posterior, phi, beta: _next(_posterior, phi, phi, beta).covariance,
+    "m_next": lambda _posterior, phi, w, beta: _next(_posterior, phi, w, beta).mean,
     "E_W": lambda w: w @ w / 2,
     "log_prior": lambda _prior, w: _prior.logpdf(w),
     "log_posterior": lambda _posterior, w: _posterior.logpdf(w),
@@ -44,6 +61,7 @@ OF_WEIGHTS = frozenset(
 ESTIMATES = ("w_ML", "w_penalised", "m_N", "w_shortest")
 RESULTS = frozenset(
     {*ESTIMATES, "S_N", "S_N_inv", "sigma2_N", "predictive_mean", "weight_variance", "beta_ML"}
+    | {"S_next", "m_next", "estimator_covariance"}
     | {"unbiased_variance", "phi_0", "a_N", "b_N", "Sigma", "mean_x", "mean_y", "cov_y"}
 )
 DATA = frozenset({"Phi", "t", "phi", "A"})

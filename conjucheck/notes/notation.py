@@ -60,6 +60,11 @@ def notations(capitals: tuple[str, ...] = ()) -> dict[str, Notation]:
     return found
 
 
+@cache
+def usual() -> Letters:
+    return letters_of(tables()["usual"])
+
+
 def named(name: str, capitals: tuple[str, ...] = ()) -> Notation:
     word = "".join(filter(str.isalnum, name.lower()))
     word = next((n for n in notations() if word.startswith(n)), _OTHER_NAMES.get(word, word))

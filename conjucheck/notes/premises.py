@@ -3,6 +3,7 @@
 `p(w) = N(0, s^2 I)` makes s the prior sd, and `p(w | t) = N(u, V)` makes u and V claims.
 """
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -342,7 +343,16 @@ class _Gatherer:
             rests_on |= self.scope().symbols(right)
         before = [each for each in found.assumptions if each.place <= place]
         last = max(before, key=lambda each: each.place, default=Assumption(0, Prior(), False))
-        if own == {"m_0"} and constant(right, scope) == 0:
+        level = constant(right, scope)
+        if own == {"beta"} and level and level > 0:
+            # At beta = e, the logarithm of the left side is its power of beta.
+            unit = scope.results(left, World(fixed=(("beta", math.e),)), {})[0]
+            found.beta = (
+                level ** (1 / math.log(unit)) if isinstance(unit, float) and unit != 1 else None
+            )
+        elif own and own <= {"S_0", "S_0_inv", "alpha"} and level == 0:
+            found.assumptions.append(replace(FLAT, place=place))
+        elif own == {"m_0"} and constant(right, scope) == 0:
             found.assumptions.append(
                 replace(last, place=place, prior=replace(last.prior, zero_mean=True))
             )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from conjucheck.claims.symbols import Prior
-from conjucheck.notes import premises, roles
+from conjucheck.notes import notation, premises, roles
 from conjucheck.notes.evaluation import WEIGHTS, Definition, Optimum, Sense, Unknown
 from conjucheck.notes.meanings import DATA, ESTIMATES, RESULTS
 from conjucheck.notes.premises import Premises, defined, meaning
@@ -15,7 +15,13 @@ from conjucheck.notes.scope import REGRESSION, SYSTEM, UNKNOWN_NOISE, Scope
 from conjucheck.notes.statements import Side, Statement
 from conjucheck.notes.tree import Node
 
-_SIGNS = {"": "", "propto": r"\propto", "sim": r"\sim", "approx": r"\approx", "<": r"\lessgtr"}
+_SIGNS = {
+    "to": r"\to",
+    "propto": r"\propto",
+    "sim": r"\sim",
+    "approx": r"\approx",
+    "<": r"\lessgtr",
+}
 _COSTS = ("E_D", "2*E_D", "E_D/N", "2*E_D/N")
 # What a letter of the note's own may turn out to be.
 _RECOGNISED: tuple[str, ...] = (
@@ -31,6 +37,7 @@ _RECOGNISED += ("sigma2_N", "predictive_mean", "log_likelihood", "log_evidence")
 _JUDGED_PROBABILITIES = {"log_likelihood", "log_evidence"}
 _OTHER_ROLES = {"function": "predictive", "marginal": "predictive"}
 _KEPT_COSTS = 3
+_NEARBY = 3  # lines
 
 
 def shown(*sides: Side) -> str:
@@ -71,6 +78,7 @@ class Reader:
 
     def read(self, statements: Sequence[Statement]) -> list[list[Ruling]]:
         rulings = []
+        special: Statement = ()
         for place, statement in enumerate(statements):
             self.court = replace(self.court, place=place)
             own = [
@@ -78,10 +86,26 @@ class Reader:
             ]
             if not roles.stated(statement):
                 own = list(self.chain(statement))
+            if special and statement[0].line - special[0].line <= _NEARBY:
+                reason = f"It fails in general, and may be meant for {shown(*special[:2])}."
+                own = [
+                    replace(r, status="open", reason=reason) if r.status == "wrong" else r
+                    for r in own
+                ]
+            special = statement if self.is_special_case(statement) else ()
             rulings.append(
                 own or [self.passed(statement, statement[-1], "It states nothing that is known.")]
             )
         return rulings
+
+    def is_special_case(self, statement: Statement) -> bool:
+        """Such as alpha -> 0, N = 0 or X^T X = I, after which a formula may hold for that alone."""
+        left, right = statement[:2]
+        rests_on = self.scope.symbols(left.node)
+        extreme = right.relation == "to" or (
+            right.relation == "=" and (_is_zero(right.node) or right.node.key == "I")
+        )
+        return extreme and bool(rests_on) and rests_on <= {"alpha", "beta", "N", "Phi"}
 
     def passed(self, statement: Sequence[Side], side: Side, reason: str) -> Ruling:
         first = statement[0]
@@ -341,6 +365,9 @@ class Reader:
             yield court.rule(side, text, nodes[0], body) if before and known != new else stated
             return
         rests_on = scope.symbols(body)
+        if known == "alpha/beta" and court.compare(meaning("beta/alpha"), body)[0]:
+            yield replace(court.rule(side, text, nodes[0], body), hint="It is upside down.")
+            return
         if model or (isinstance(known, str) and not premises.is_cost([known])):
             # The data keep their meaning. A size or a hyperparameter's letter may be taken over.
             if model or (scope.symbols(letter) <= {"N", "M", "alpha", "beta"} and body.names()):
@@ -365,6 +392,16 @@ class Reader:
             if court.compare(meaning(candidate), body, [REGRESSION])[0]:
                 yield court.rule(side, text, meaning(candidate), body, [REGRESSION])
                 return
+        usual = notation.usual().get(key, ((),))[0] if "w" not in rests_on else ()
+        if usual and (rests_on & (RESULTS | {"t"}) or (key == "H" and "Phi" in rests_on)):
+            rulings = [
+                court.rule(side, text, _raised(meaning(each), power), body, [REGRESSION])
+                for each in usual
+            ]
+            reason = f"It is none of the things that {latex(letter)} usually stands for."
+            right = next((ruling for ruling in rulings if ruling.status == "right"), None)
+            yield right or Ruling("open", side, text, reason, "Use --symbol to say what it is.")
+            return
         # Whatever its letter, an inverse times the targets whose shapes do not fit is no solution.
         solves = rests_on >= {"Phi", "t"} and "w" not in rests_on and "^{-1}" in latex(body)
         ruling = court.rule(side, text, meaning("w_ML"), body, [REGRESSION]) if solves else stated
@@ -443,7 +480,9 @@ class Reader:
         """Why an equation, true or false, is no claim about the regression."""
         scope = ruling.scope or court.scope
         rests_on, both = scope.symbols(left, right), (left, right)
-        results = any(defined(n) and scope.symbols(n) & RESULTS for n in both)
+        results = any(
+            (defined(n) or n.op == "meaning") and scope.symbols(n) & RESULTS for n in both
+        )
         logs = {
             n.text
             for node in both
@@ -501,3 +540,7 @@ def _probability(node: Node) -> bool:
 
 def _one_result(symbols: set[str]) -> bool:
     return symbols <= RESULTS - {"phi_0"} and len({s.removesuffix("_inv") for s in symbols}) == 1
+
+
+def _raised(node: Node, power: float) -> Node:
+    return node if power == 1 else Node("power", (node, Node("number", text=str(power))))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from conjucheck.notes.evaluation import Definition
-from conjucheck.notes.meanings import DATA, RESULTS
+from conjucheck.notes.meanings import RESULTS
 from conjucheck.notes.scope import Scope
 from conjucheck.notes.statements import Side, Statement
 from conjucheck.notes.tree import Node
@@ -17,6 +17,7 @@ PARAMETERS = {
     "predictive": ("predictive_mean", "sigma2_N"),
     "function": ("predictive_mean", "weight_variance"),
     "marginal": ("Phi*m_0", "marginal_covariance"),
+    "estimator": (None, "estimator_covariance"),
     "noise prior": ("a_0", "b_0"),
     "noise posterior": ("a_N", "b_N"),
     "cause": ("mu", "1/Lambda"),
@@ -123,12 +124,10 @@ def role(each: Stated, scope: Scope, pair: tuple[str, str] | None) -> str | None
         return "noise posterior" if informed else "noise prior"
     if each.family != "normal":
         return None
+    if scope.first(subject.key) == "w_ML" and not rests_on & {"alpha", "S_0"}:
+        return "estimator"
     if kind == "w":
-        return (
-            "posterior"
-            if informed or (rests_on & DATA and not data and "t" in rests_on)
-            else "prior"
-        )
+        return "posterior" if informed else "prior"
     if kind == "residual" or (kind == "t" and ("w" in kinds or "w" in rests_on)):
         return "likelihood"
     if kind == "f" or (kind == "t" and subject.text.startswith("hat")):
@@ -168,10 +167,11 @@ def known_probability(node: Node, scope: Scope, pair: tuple[str, str] | None) ->
         part = role(
             Stated(Side("", node, 0, None), "normal", subjects, conditions, ()), scope, pair
         )
-        if part in ("posterior", "predictive", "effect marginal", "cause posterior") and (
-            data or pair
-        ):
-            return Node("meaning", (node,), str(PARAMETERS[part][node.text == "Var"]))
+        if subjects[0].key == "f_*" and node.text == "Var":
+            part, data = "function", True
+        moment = PARAMETERS[part][node.text == "Var"] if part and part not in PREMISES else None
+        if moment and part != "marginal" and (data or pair or part == "estimator"):
+            return Node("meaning", (node,), moment)
     if node.text != "p" or estimates:
         return node
     if kind == "w":

@@ -17,7 +17,7 @@ type Status = Literal["right", "wrong", "open", "passed over"]
 
 _AHEAD = 2  # statements: "m_N = ..., where S_N^-1 = alpha I + ..." narrows the prior of both
 OF_THE_PRIOR = {"m_N", "S_N", "S_N_inv", "sigma2_N", "predictive_mean", "log_evidence"}
-OF_THE_PRIOR |= {"weight_variance", "marginal_covariance", "b_N", "m_0"}
+OF_THE_PRIOR |= {"weight_variance", "marginal_covariance", "a_N", "b_N", "m_0", "S_next", "m_next"}
 
 
 @dataclass(frozen=True)
@@ -167,6 +167,11 @@ class Court:
         scope = self.scope_for(world.family)
         if any(node.text == "ambiguous" for node in right.walk()):
             return "It fails if a/bc means (a/b) c, but may mean a/(bc).", r"Write it with \frac."
+        terms = [node.args for node in right.walk() if node.op == "add"]
+        if any(
+            a.text == "1" and b.op == "negate" and scope.symbols(b) == {"t"} for a, b, *_ in terms
+        ):
+            return "It fails for linear regression, but looks like logistic regression.", None
         if world.family == SYSTEM or not scope.symbols(left) & OF_THE_PRIOR:
             return "", None
         lone = any(
@@ -179,6 +184,8 @@ class Court:
         flat = self.worlds(world.family, FLAT.prior, FLAT.alpha)
         if taught and not assumption.stated and scope.equal(left, right, flat):
             return "It is right only under a flat prior, which the note does not state.", None
+        if assumption.alpha == FLAT.alpha and scope.symbols(left) & {"a_N", "b_N"}:
+            return "It is not the update of a proper prior, and the note's prior is improper.", None
         if assumption.odd:
             return (
                 "It fails under a Gaussian prior, but the note's own prior could not be read.",

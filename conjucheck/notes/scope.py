@@ -108,6 +108,7 @@ class Scope:
         shown = {k for node in nodes for k in self._shown(node, set())}
         senses = [self.first(key) for key in shown]
         found = [symbols_in(sense) for sense in senses if isinstance(sense, str)]
+        found += [frozenset({"w_penalised"}) for sense in senses if isinstance(sense, Optimum)]
         found += [symbols_in(n.text) for node in nodes for n in node.walk() if n.op == "meaning"]
         return set().union(*found)
 

@@ -8,7 +8,7 @@ from conjucheck.notes.documents import Span
 from conjucheck.notes.tokens import Token
 from conjucheck.notes.tree import Node, Unreadable
 
-RELATIONS = ("=", ":=", "propto", "sim", "approx", "<")
+RELATIONS = ("=", ":=", "propto", "sim", "approx", "to", "<")
 LONGEST = 2_000  # tokens in one side
 _OPERATORS = ("+", "-", "cdot", "/")
 

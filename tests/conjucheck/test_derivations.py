@@ -165,6 +165,8 @@ def test_the_prior_in_force(checked, source, prior, verdict):
         ("def m_N(m_N): return m_N", "inconclusive", 4),
         (WITH_ALPHA + "def m_n(S_N): return 0", "inconclusive", 5),
         (WITH_ALPHA + "def posterior_mean(S_N): return 0", "inconclusive", 5),
+        (WITH_ALPHA + "def compute_m_N(S_N): return 0", "inconclusive", 5),
+        (WITH_ALPHA + "class Fit:\n    def m_N(self): return 0", "inconclusive", 6),
         ("def S_N(): return 0\n" + WITH_ALPHA, "inconclusive", 4),
         ("def S_N(Phi):\n    x = 1\n    return undefined", "disagrees", 6),
         ("def S_N(Phi):\n    raise SystemExit(0)", "disagrees", 5),

@@ -293,3 +293,10 @@ def test_published_files_as_they_are(name, formula, reading, shared_data, run):
     want, _ = ols(formula, pd.read_csv(shared_data / "real" / name, **reading))
     assert got["rows"] == want.nobs
     np.testing.assert_allclose([got["mean"], got["std_error"]], [want.params, want.bse], rtol=1e-9)
+
+
+def test_a_power_that_would_do_nothing_is_refused():
+    data = {"x": np.arange(9.0), "z": np.arange(9.0) ** 3, "y": np.sin(np.arange(9.0))}
+    with pytest.raises(conjucheck.InputError, match=r"Write I\(x\*\*2\)"):
+        conjucheck.fit(data, formula="y ~ x + x^2")
+    assert len(conjucheck.fit(data, formula="y ~ (x + z)**2 + I((x + 1)**2)").terms) == 5

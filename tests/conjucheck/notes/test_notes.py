@@ -200,6 +200,24 @@ def test_the_correction_is_in_the_notes_own_letters_and_is_right(checked):
             r"S_N^{-1} = S_0^{-1} + \beta \Phi^T \Phi",
             "disagrees",
         ),
+        (r"J(w) = \|y - Xw\|^2 / 2, \quad \nabla\nabla J(w) = X^T X", "agrees"),
+        (
+            r"L(w) = \frac1N \|y - Xw\|^2 + \lambda w^T w \\ w^* = (X^T X + \lambda I)^{-1} X^T y",
+            "disagrees",
+        ),
+        (
+            r"L(w) = \frac1N \|y - Xw\|^2 + \lambda w^T w \\ w = (X^T X + N \lambda I)^{-1} X^T y",
+            "agrees",
+        ),
+        (r"\hat w = (X^T X + \lambda I)^{-1} X^T y, \quad \lambda = \beta / \alpha", "disagrees"),
+        (r"Var(\hat\beta) = \sigma^2 (X^T X)^{-1}", "agrees"),
+        (r"Var(\hat\beta) = \sigma^2 X^T X", "disagrees"),
+        (r"\hat\beta = (X^T X)^{-1} X^T y, \quad Var(\hat\beta) = \sigma^2 X^T X", "disagrees"),
+        (r"S_{N+1}^{-1} = S_N^{-1} + \beta \phi_{N+1} \phi_{N+1}^T", "agrees"),
+        (r"w_{ML} = \Phi^\dagger t, \quad \hat y = X (X^T X) X^T y", "inconclusive"),
+        (r"X^T X = I, \quad \hat w = X^T y", "inconclusive"),  # a special case
+        (r"S_0^{-1} = 0, \quad S_N = (\beta \Phi^T \Phi)^{-1}", "agrees"),
+        (r"\sigma^2 = 1, w \sim N(0, I), V_N = (I + X^T X)^{-1}", "agrees"),
         (r"S_N = S_N", "inconclusive"),
         (r"S_N = (S_N^{-1})^{-1}", "inconclusive"),
         (r"E = m c^2", "inconclusive"),  # nothing is checked
