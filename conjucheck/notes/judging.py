@@ -76,7 +76,10 @@ def judge(
     best = None
     capitals = _capital_weights(statements, keys)
     signs = keys | {key.partition("_")[0] for key in keys if " " in key}
-    for style in [notation.named(chosen, capitals)] if chosen else notation.likely(signs, capitals):
+    styles = [notation.named(chosen, capitals)] if chosen else notation.likely(signs, capitals)
+    if not chosen and _weights_are_beta(statements):
+        styles = [notation.named("wikipedia", capitals)]
+    for style in styles:
         reading = best_under(style)
         if best is None or _better(reading, best):
             best = reading
@@ -91,6 +94,12 @@ def _capital_weights(statements: Sequence[Statement], keys: set[str]) -> tuple[s
     products = (n for each in statements for s in each for n in s.node.walk() if n.op == "multiply")
     inner = {factor.key for node in products for factor in node.args[1:-1]}
     return tuple(c for c in notation.tables()["common"]["capitals"] if c in keys - inner)
+
+
+def _weights_are_beta(statements: Sequence[Statement]) -> bool:
+    """Nobody writes X beta for the design times the noise precision."""
+    nodes = (node for each in statements for side in each for node in side.node.walk())
+    return any(n.op == "multiply" and [a.key for a in n.args] == ["X", "beta"] for n in nodes)
 
 
 def _better(new: Reading, old: Reading) -> bool:

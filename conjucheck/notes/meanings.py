@@ -34,6 +34,12 @@ def _next(posterior: Gaussian, phi: Array, w: Array, beta: float) -> Gaussian:
     return regression.update(posterior, phi, phi @ w, noise_precision=beta)
 
 
+def _log_density(law: object, w: Array) -> Any:
+    if not isinstance(law, Gaussian):  # with unknown noise, p(w) may or may not be given the noise
+        raise Undefined("the density of w")
+    return law.logpdf(w)
+
+
 # Meanings that notes have letters for, and that no Python formula claims.
 EXTRAS: dict[str, Callable[..., Any]] = {
     "w_ML": lambda Phi, t: least_squares.weights(Phi, t),
@@ -51,17 +57,31 @@ EXTRAS: dict[str, Callable[..., Any]] = {
     "t_new": lambda phi, w: phi @ w,
     "S_next": lambda _posterior, phi, beta: _next(_posterior, phi, phi, beta).covariance,
     "m_next": lambda _posterior, phi, w, beta: _next(_posterior, phi, w, beta).mean,
+    # A Gibbs step for the noise, where the prior of the weights does not depend on it, and does.
+    "a_given_w": lambda a_0, N: a_0 + N / 2,
+    "b_given_w": lambda b_0, Phi, t, w: b_0 + least_squares.cost(Phi, t, w),
+    "a_scaled": lambda a_0, N, M: a_0 + (N + M) / 2,
+    "b_scaled": lambda b_0, Phi, t, w, m_0, S_0_inv: (
+        b_0 + least_squares.cost(Phi, t, w) + (w - m_0) @ S_0_inv @ (w - m_0) / 2
+    ),
     "E_W": lambda w: w @ w / 2,
-    "log_prior": lambda _prior, w: _prior.logpdf(w),
-    "log_posterior": lambda _posterior, w: _posterior.logpdf(w),
+    "log_prior": lambda _prior, w: _log_density(_prior, w),
+    "log_posterior": lambda _posterior, w: _log_density(_posterior, w),
 }
 OF_WEIGHTS = frozenset(
     {"w", "residual", "E_D", "E_W", "log_likelihood", "log_prior", "log_posterior"}
 )
+# What else a parameter may rightly be.
+ALTERNATIVES = {
+    "a_given_w": ("a_scaled",),
+    "b_given_w": ("b_scaled",),
+    "w_scale2": ("1/w_scale2",),
+    "predictive_scale2": ("1/predictive_scale2", "predictive_scale2^0.5"),
+}
 ESTIMATES = ("w_ML", "w_penalised", "m_N", "w_shortest")
 RESULTS = frozenset(
     {*ESTIMATES, "S_N", "S_N_inv", "sigma2_N", "predictive_mean", "weight_variance", "beta_ML"}
-    | {"S_next", "m_next", "estimator_covariance"}
+    | {"S_next", "m_next", "estimator_covariance", "a_given_w", "b_given_w"}
     | {"unbiased_variance", "phi_0", "a_N", "b_N", "Sigma", "mean_x", "mean_y", "cov_y"}
 )
 DATA = frozenset({"Phi", "t", "phi", "A"})

@@ -10,6 +10,7 @@ from conjucheck.notes.tree import Node, Unreadable, name
 type Tokens = Sequence[Token]
 
 NOBODY = Node("given", (Node("list"), Node("list")))
+_ZERO = Node("number", text="0")
 _ACCENTS = ("hat", "bar", "tilde")
 _OPTIMA = ("arg", "min", "max", "argmin", "argmax")
 _DISTRIBUTIONS = {
@@ -17,6 +18,8 @@ _DISTRIBUTIONS = {
     **dict.fromkeys(("IG", "Gam", "Ga", "Gamma", "InvGamma"), "gamma"),
     "NIG": "NIG",
 }
+_STUDENT = ("T", "t", "St", "Student", "StudentT", "MVT", "MVSt")
+_COUNTS = ("a", "alpha", "nu", "v", "n", "N", "p", "k", "d", "D", "M")
 _STATISTICS = {"p": "p", "P": "p", "Pr": "p", "E[]": "E[]", "Var": "Var", "Cov": "Var"}
 _LABELS = re.compile(r"ML|MLE|MAP|OLS|LS|ridge|Ridge|ols|mle|map|opt|new")
 _MARKS = re.compile(
@@ -26,7 +29,8 @@ _MARKS = re.compile(
 
 def parse(tokens: Tokens) -> Node:
     """One side of a relation."""
-    return _expression(tokens)
+    node = _expression(tokens)
+    return _ZERO if node.op == "name" and node.text == "O" else node
 
 
 def conditional(tokens: Tokens, text: str = "") -> Node:
@@ -200,9 +204,10 @@ class _Reader:
     def scripted(self, node: Node) -> Node:
         sub, tops = self.scripts()
         if sub is not None:
-            if node.op != "norm":
+            if node.op == "norm":
+                node = replace(node, text=flattened(sub))
+            elif node != _ZERO:  # whose subscript is its size
                 raise Unreadable("it picks an entry out of an expression")
-            node = replace(node, text=flattened(sub))
         return _raised(node, tops)
 
     def named(self, token: Token) -> Node:
@@ -245,8 +250,23 @@ class _Reader:
                 powers += [[Token("letter", "T", 0)]] if marks["top"] else []
             else:
                 powers.append(top)
-        called = self.call(node)
+        called = self.student(node, sub) or self.call(node)
         return _raised(node, powers) if called is None else self.scripted(_raised(called, powers))
+
+    def student(self, node: Node, sub: Tokens | None) -> Node | None:
+        """A Student-t, with its degrees of freedom last: they may be first, or a subscript."""
+        if node.text not in _STUDENT or not self.bracket("(", "[", "\\{"):
+            return None
+        items = _spliced(self.rest[-1].items)
+        subject, *parameters = _distribution("student", items).args
+        if len(parameters) == 2 and sub:
+            parameters.append(_lenient(sub))
+        if len(parameters) != 3:
+            return None
+        self.take()
+        if all(each.text in _COUNTS for each in parameters[0].names()):
+            parameters.append(parameters.pop(0))
+        return Node("distribution", (subject, *parameters), "student")
 
     def call(self, node: Node) -> Node | None:
         """`phi(x)` is a call, and `S_N(a + b)` a product."""
@@ -301,9 +321,11 @@ class _Reader:
             raise Unreadable("a sum runs over a set")
         op = "sum" if token.text == "sum" else "product"
         body = self.term()
-        # A bare sum runs over whichever index its terms have.
+        # A sum runs over whichever index its terms have, if it names none or one that they lack.
         free = [i for n in body.names() for i in (n.index, n.sub) if i in ("i", "n")]
-        return Node(op, (body, *limits), flattened(index) or (free[0] if free else "i"))
+        named = flattened(index)
+        used = any(named in n.index + n.sub for n in body.names())
+        return Node(op, (body, *limits), named if named and (used or not free) else [*free, "i"][0])
 
     def fraction(self, token: Token) -> Node:
         above, below = (_spliced(_inside(self.take())) for _ in range(2))

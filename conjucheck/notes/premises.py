@@ -10,10 +10,10 @@ from dataclasses import dataclass, field, replace
 from conjucheck.claims.symbols import Prior
 from conjucheck.notes import notation, roles
 from conjucheck.notes.evaluation import Definition, Sense
-from conjucheck.notes.meanings import DATA, RESULTS, factors, symbols_in
+from conjucheck.notes.meanings import ALTERNATIVES, DATA, RESULTS, factors, symbols_in
 from conjucheck.notes.notation import Letters, Readings
 from conjucheck.notes.roles import Stated
-from conjucheck.notes.scope import REGRESSION, SYSTEM, UNKNOWN_NOISE, Scope, World
+from conjucheck.notes.scope import FLAT_ALPHA, REGRESSION, SYSTEM, UNKNOWN_NOISE, Scope, World
 from conjucheck.notes.statements import Statement
 from conjucheck.notes.tree import Node
 
@@ -57,7 +57,7 @@ class Assumption:
     odd: bool = False  # of a form that the problems do not cover
 
 
-FLAT = Assumption(0, Prior(zero_mean=True, isotropic=True), True, alpha=1e-13)
+FLAT = Assumption(0, Prior(zero_mean=True, isotropic=True), True, alpha=FLAT_ALPHA)
 
 
 @dataclass
@@ -153,6 +153,9 @@ class _Gatherer:
             for node in (node for side in statement for node in side.node.walk()):
                 self.count(node)
             self.design(statement)
+        keys = {name.key for each in statements for side in each for name in side.node.names()}
+        if {"T", "Phi"} <= keys and not keys & {"t", "y"} and "T" not in found.definitions:
+            found.letters.setdefault("T", (("t",),))
         distributions = [(p, each) for p, s in enumerate(statements) for each in roles.stated(s)]
         self.system([each for _, each in distributions], statements)
         inside = [(p, each) for p, s in enumerate(statements) for each in roles.mentioned(s)]
@@ -268,6 +271,10 @@ class _Gatherer:
         )
         if family == UNKNOWN_NOISE:
             self.unknown_noise(place)
+        if role == "noise conditional":
+            self.conditional(each)
+        if role == "noise conditional" or each.family == "student":
+            return
         read = [
             text is None or self.parameter(node, text, world, role in roles.PREMISES)
             for node, text in reversed(
@@ -283,6 +290,12 @@ class _Gatherer:
             self.found.assumptions.append(Assumption(place, prior, True, level and 1 / level, odd))
         elif role == "likelihood" and (level := constant(spread, self.scope())):
             self.found.beta = 1 / level
+
+    def conditional(self, each: Stated) -> None:
+        """In a Gibbs step, letters such as a_n and b_n are not those of the marginal posterior."""
+        for node, text in zip(each.parameters, roles.PARAMETERS["noise conditional"], strict=True):
+            if node.op == "name" and text and node.key not in self.pinned:
+                self.found.letters[node.key] = ((text, *ALTERNATIVES[text]),)
 
     def parameter(self, node: Node, text: str, world: World, premise: bool) -> bool:
         """Whether the parameter is, or can be made, what its place says that it is."""

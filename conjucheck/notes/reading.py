@@ -6,7 +6,7 @@ from dataclasses import replace
 from conjucheck.claims.symbols import Prior
 from conjucheck.notes import notation, premises, roles
 from conjucheck.notes.evaluation import WEIGHTS, Definition, Optimum, Sense, Unknown
-from conjucheck.notes.meanings import DATA, ESTIMATES, RESULTS
+from conjucheck.notes.meanings import ALTERNATIVES, DATA, ESTIMATES, RESULTS
 from conjucheck.notes.premises import Premises, defined, meaning
 from conjucheck.notes.printing import latex
 from conjucheck.notes.roles import Stated
@@ -139,7 +139,7 @@ class Reader:
             # A premise is wrong only where the note's formulas go on to use its letter otherwise.
             if role in roles.PREMISES and not (ruling.status == "wrong" and self.overruled(node)):
                 continue
-            if role == "noise posterior" and not scope.symbols(node) & {"a_0", "b_0", "a_N", "b_N"}:
+            if each.family == "gamma" and not scope.symbols(node) & {"a_0", "b_0", "a_N", "b_N"}:
                 continue  # an update from some improper prior
             rulings.append(ruling)
         yield from rulings or [Ruling("passed over", each.side, text, f"It states the {role}.")]
@@ -160,7 +160,7 @@ class Reader:
         truths = (
             [truth, f"{truth}^0.5"]
             if self.found.by_sd and truth in ("sigma2_N", "weight_variance")
-            else [truth]
+            else [truth, *ALTERNATIVES.get(truth, ())]
         )
         # f may or may not hold the noise; and where the targets are t, y is the function.
         other = (
@@ -229,7 +229,8 @@ class Reader:
         weighted = [
             each
             for each in own
-            if "alpha" in self.scope.symbols(each.cost) and not self.court.obstacle(each.cost)
+            if "alpha" in self.scope.symbols(each.cost)
+            and self.court.compare(each.cost, each.cost)[0]  # it has a value, and its shapes fit
         ]
         if penalised and weighted:  # its solution must be that of its own cost
             return (
@@ -311,7 +312,7 @@ class Reader:
                 return others[-1].op == "number"
             # A letter that only a distribution explains may be in general use elsewhere.
             if letter.key in self.found.taught or family == SYSTEM:
-                if scope.symbols(*others) & (DATA | RESULTS):
+                if scope.symbols(*others) & (DATA | RESULTS | {"a_0"}):
                     return True
             elif any(
                 node.names() or (node.op == "unread" and "matrix" not in node.text)
@@ -361,6 +362,11 @@ class Reader:
             return
         known = scope.first(key)
         before = isinstance(known, Definition) and key in self.stated
+        if before and not court.compare(body, body)[0]:  # later lines must not inherit this
+            yield Ruling(
+                "open", side, text, f"It restates {latex(letter)} in shapes that do not fit."
+            )
+            return
         if (model or isinstance(known, str) or before) and court.compare(nodes[0], body)[0]:
             yield court.rule(side, text, nodes[0], body) if before and known != new else stated
             return
@@ -393,14 +399,20 @@ class Reader:
                 yield court.rule(side, text, meaning(candidate), body, [REGRESSION])
                 return
         usual = notation.usual().get(key, ((),))[0] if "w" not in rests_on else ()
-        if usual and (rests_on & (RESULTS | {"t"}) or (key == "H" and "Phi" in rests_on)):
+        # The prior and the design in one matrix can hardly be anything but the posterior's.
+        combined = bool(rests_on & {"alpha", "S_0", "S_0_inv"} and rests_on & {"Phi", "phi"})
+        combined &= "S_N" in usual and "N" not in court.scope.symbols(_unsummed(body))
+        if usual and (
+            rests_on & (RESULTS | {"t"}) or (key == "H" and "Phi" in rests_on) or combined
+        ):
             rulings = [
                 court.rule(side, text, _raised(meaning(each), power), body, [REGRESSION])
                 for each in usual
             ]
             reason = f"It is none of the things that {latex(letter)} usually stands for."
             right = next((ruling for ruling in rulings if ruling.status == "right"), None)
-            yield right or Ruling("open", side, text, reason, "Use --symbol to say what it is.")
+            doubt = Ruling("open", side, text, reason, "Use --symbol to say what it is.")
+            yield right or (rulings[0] if combined and usual[0] == "S_N" else doubt)
             return
         # Whatever its letter, an inverse times the targets whose shapes do not fit is no solution.
         solves = rests_on >= {"Phi", "t"} and "w" not in rests_on and "^{-1}" in latex(body)
@@ -532,6 +544,11 @@ def _is_zero(node: Node) -> bool:
     return (node.op == "number" and not float(node.text)) or (
         node.op == "transpose" and _is_zero(node.args[0])
     )
+
+
+def _unsummed(node: Node) -> Node:
+    """Without the limits of its sums."""
+    return node.with_args(*map(_unsummed, node.args[:1] if node.op == "sum" else node.args))
 
 
 def _probability(node: Node) -> bool:

@@ -9,8 +9,8 @@ from conjucheck.notes.scope import Scope
 from conjucheck.notes.statements import Side, Statement
 from conjucheck.notes.tree import Node
 
-# The meanings of a role's two parameters.
-PARAMETERS = {
+# The meanings of a role's parameters.
+PARAMETERS: dict[str, tuple[str | None, ...]] = {
     "prior": ("m_0", "S_0"),
     "likelihood": (None, "noise_covariance"),
     "posterior": ("m_N", "S_N"),
@@ -20,6 +20,9 @@ PARAMETERS = {
     "estimator": (None, "estimator_covariance"),
     "noise prior": ("a_0", "b_0"),
     "noise posterior": ("a_N", "b_N"),
+    "noise conditional": ("a_given_w", "b_given_w"),
+    "weights with the noise summed out": ("m_N", "w_scale2", "dof"),
+    "predictive with the noise summed out": ("predictive_mean", "predictive_scale2", "dof"),
     "cause": ("mu", "1/Lambda"),
     "effect": (None, "1/L"),
     "effect marginal": ("mean_y", "cov_y"),
@@ -78,7 +81,7 @@ def mentioned(statement: Statement) -> list[Stated]:
 
 
 def _is_distribution(node: Node) -> bool:
-    return node.op == "distribution" and len(node.args) == 3
+    return node.op == "distribution" and len(node.args) == 3 + (node.text == "student")
 
 
 def _letter(node: Node) -> Node:
@@ -119,9 +122,13 @@ def role(each: Stated, scope: Scope, pair: tuple[str, str] | None) -> str | None
     rests_on = scope.symbols(*each.parameters)
     informed = data or bool(rests_on & (RESULTS | {"t"}))
     if each.family == "gamma":
-        if "w" in kinds or "w" in rests_on or not (kind == "noise" or rests_on & {"a_0", "a_N"}):
+        if not (kind == "noise" or rests_on & {"a_0", "a_N"}):
             return None
+        if "w" in kinds or "w" in rests_on:
+            return "noise conditional"
         return "noise posterior" if informed else "noise prior"
+    if each.family == "student" and rests_on & {"a_N", "b_N"} and kind in ("w", "t"):
+        return f"{'weights' if kind == 'w' else 'predictive'} with the noise summed out"
     if each.family != "normal":
         return None
     if scope.first(subject.key) == "w_ML" and not rests_on & {"alpha", "S_0"}:

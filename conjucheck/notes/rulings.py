@@ -184,6 +184,11 @@ class Court:
         flat = self.worlds(world.family, FLAT.prior, FLAT.alpha)
         if taught and not assumption.stated and scope.equal(left, right, flat):
             return "It is right only under a flat prior, which the note does not state.", None
+        if restated and scope.equal(left, right, flat):
+            return (
+                "It is right only under a flat prior, and is not the first formula for this.",
+                None,
+            )
         if assumption.alpha == FLAT.alpha and scope.symbols(left) & {"a_N", "b_N"}:
             return "It is not the update of a proper prior, and the note's prior is improper.", None
         if assumption.odd:

@@ -23,6 +23,7 @@ from conjucheck.notes.tree import Node, Unreadable
 
 REGRESSION, UNKNOWN_NOISE, SYSTEM = "regression", "unknown-noise", "linear-gaussian"
 _SHAPES = 8  # the smaller problems: sums and derivatives are worked out term by term
+FLAT_ALPHA = 1e-13
 _LEAST_TRIALS = 2
 _MOST_READINGS = 40
 _TOLERANCE, _DERIVATIVE_TOLERANCE = 1e-7, 1e-5
@@ -52,6 +53,8 @@ def _problems(world: World) -> list[Problem]:
     made = []
     for values in chosen:
         changes: dict[str, Any] = dict(world.fixed)
+        if changes.get("alpha") == FLAT_ALPHA and values.inputs["N"] < values.inputs["M"]:
+            continue  # the posterior is improper
         if world.family == UNKNOWN_NOISE:  # its matrices are those at unit noise
             changes |= {"beta": 1.0, "w": values.inputs["phi"][::-1] / 2}
         if "alpha" in changes:

@@ -1,5 +1,6 @@
 """Cut a note's mathematics into chains of relations."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from conjucheck.notes.tree import Node, Unreadable
 
 RELATIONS = ("=", ":=", "propto", "sim", "approx", "to", "<")
 LONGEST = 2_000  # tokens in one side
+_WORD = re.compile(r"[A-Za-z][a-z]{3}|[^\x00-\u03ff]")
+_LABEL = re.compile(r"[A-Za-z*]|[ivx]+|[\d.]+[a-z]?")
 _OPERATORS = ("+", "-", "cdot", "/")
 
 
@@ -44,6 +47,25 @@ def _related(piece: Sequence[Token]) -> bool:
     return any(token.marks(*RELATIONS) for token in piece)
 
 
+def _is_remark(token: Token) -> bool:
+    """Words in brackets, such as (assuming full rank)."""
+    words = any(
+        item.kind in ("prose", "font") and _WORD.match(tokens.flattened([item]))
+        for item in token.items[:1]
+    )
+    return token.kind == "group" and token.text == "(" and words
+
+
+def _is_label(token: Token) -> bool:
+    """Such as (B) or (3.1)."""
+    inside = tokens.flattened(token.items)
+    return token.kind == "group" and token.text == "(" and bool(_LABEL.fullmatch(inside))
+
+
+def _starts_apart(following: Sequence[Token]) -> bool:
+    return any(token.marks("gap") or token.text in ("p", "P") for token in following)
+
+
 def _pieces(stream: Sequence[Token]) -> list[list[Token]]:
     """Split at line breaks, gaps, commas and words, wherever a new statement starts there."""
     cuts: list[tuple[Token | None, list[Token]]] = [(None, [])]
@@ -52,7 +74,11 @@ def _pieces(stream: Sequence[Token]) -> list[list[Token]]:
         applied = any(t.kind == "group" and t.text in "([" for t in stream[index + 1 : index + 2])
         if token.kind == "prose" and applied and token.text.isascii() and not scripted:
             token = Token("letter", token.text, token.line)  # such as \text{Bias}(w)
-        words = token.kind == "prose" and not token.items and not scripted
+        words = (token.kind == "prose" and not token.items and not scripted) or (
+            _is_remark(token) and index + 1 == len(stream)
+        )
+        if _is_label(token) and not cuts[-1][1] and _starts_apart(stream[index + 1 : index + 2]):
+            continue
         pause = token.marks(",", ";") and _related(cuts[-1][1])
         if words or pause or token.marks("break", "gap", "then"):
             if cuts[-1][1] or cuts[-1][0] is None or cuts[-1][0].marks("break", "gap"):
