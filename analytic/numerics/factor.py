@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from analytic.arrays import Array
 from analytic.numerics import double_double as dd
@@ -54,7 +54,8 @@ class Factor(NamedTuple):
         """The same, in plain float64."""
         if not b.size:
             return b.copy()
-        x: Array = lapack.dtrtrs(self.matrix.high, b, trans=int(transposed))[0]
+        # Not dtrtrs: it wakes SciPy's threads however small b is, and they then fight NumPy's.
+        x: Array = blas.dtrsm(1.0, self.matrix.high, b, trans_a=int(transposed))
         return x
 
     def inverse(self) -> Pair:
