@@ -10,7 +10,7 @@ from conjucheck.notes.meanings import ALTERNATIVES, DATA, ESTIMATES, RESULTS
 from conjucheck.notes.premises import Premises, defined, meaning
 from conjucheck.notes.printing import latex
 from conjucheck.notes.roles import Stated
-from conjucheck.notes.rulings import Court, Ruling
+from conjucheck.notes.rulings import Court, Ruling, Status
 from conjucheck.notes.scope import REGRESSION, SYSTEM, UNKNOWN_NOISE, Scope
 from conjucheck.notes.statements import Side, Statement
 from conjucheck.notes.tree import Node
@@ -354,7 +354,10 @@ class Reader:
                     f"{key}()" if model else key,
                     *([Definition(nodes[1], parameters, power, side.line)]),
                 )
-            yield replace(stated, reason=f"It cannot be read: {error}.")
+            # An estimate under a subscript of its own, such as that of a smaller model.
+            estimate = scope.first(letter.text) in ESTIMATES and "t" in scope.symbols(nodes[1])
+            status: Status = "open" if estimate and not nodes[1].has("optimum") else "passed over"
+            yield replace(stated, status=status, reason=f"It cannot be read: {error}.")
             return
         new = Definition(body, parameters, power, side.line)
         if key in [name.key for name in body.names()] and not model:

@@ -67,6 +67,9 @@ _FONTS = frozenset(
     "mathbf boldsymbol bm bold pmb vec textbf mathit mathbfit symbf boxed underline mathop "
     "overrightarrow mathnormal textit bs underbrace overbrace".split()
 )
+_CONNECTIVES = (
+    "where with then thus hence therefore here since while donde dove onde avec wobei".split()
+)
 _UPRIGHT = frozenset("mathrm mathsf operatorname text textrm textsf mbox mathtt textnormal".split())
 _SCRIPTS = frozenset({"mathcal", "mathscr", "mathbb", "mathfrak", "Bbb", "mathbbm"})
 _DISCARDED = frozenset({"label", "tag", "color", "textcolor", "hspace", "phantom", "vspace"})
@@ -158,6 +161,8 @@ def _letters(run: str, line: int) -> Iterator[Token]:
     """`Xw` is a product, `lnp` has lost a space, and `noise` is a word."""
     if glued := re.fullmatch(r"(ln|log)([pP])", run):
         yield from (Token("mark", "ln", line), Token("letter", glued[2], line))
+    elif run.lower() in _CONNECTIVES:
+        yield Token("prose", run, line)
     elif len(run) > 3 and run[1:].islower():
         yield Token("letter", run, line)
     else:
