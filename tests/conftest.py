@@ -1,5 +1,6 @@
 """Settings and fixtures for the whole suite."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -24,3 +25,34 @@ def shared_data() -> Path:
     if not path.is_dir():
         pytest.skip("the reference data is not distributed, and ../shared/data is absent")
     return path
+
+
+class Tab:
+    """A page in the browser, with whatever it has fetched and complained of."""
+
+    def __init__(self, page):
+        self.page, self.requests, self.errors = page, [], []
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+
+    @property
+    def network(self):
+        return [url for url in self.requests if not url.startswith(("file:", "data:", "blob:"))]
+
+    @property
+    def scrolls_sideways(self):
+        return self.page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+@pytest.fixture
+def tab():
+    """A `Tab` of headless Chromium."""
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("there is no chromium on the PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield Tab(browser.new_page())
+        browser.close()
