@@ -7,9 +7,12 @@ if TYPE_CHECKING:
     from conjucheck import testing
     from conjucheck.calibrating import calibrate
     from conjucheck.checking import check
+    from conjucheck.classroom.exercises import exercises
+    from conjucheck.classroom.marking import mark
     from conjucheck.comparing import compare, compare_all, compare_data, compare_example
     from conjucheck.errors import InputError
     from conjucheck.fitting import Fit, fit
+    from conjucheck.lessons.course import learn
     from conjucheck.report import Report
 
 __all__ = [
@@ -22,7 +25,10 @@ __all__ = [
     "compare_all",
     "compare_data",
     "compare_example",
+    "exercises",
     "fit",
+    "learn",
+    "mark",
     "testing",
 ]
 
@@ -34,6 +40,9 @@ _HOMES = {
     "Report": "report",
     "calibrate": "calibrating",
     "check": "checking",
+    "exercises": "classroom.exercises",
+    "mark": "classroom.marking",
+    "learn": "lessons.course",
     "compare": "comparing",
     "compare_all": "comparing",
     "compare_data": "comparing",

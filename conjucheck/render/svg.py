@@ -44,6 +44,7 @@ _STYLE = {
     "legend.handletextpad": 0.5,
     "savefig.transparent": True,
 }
+_SVG = "http://www.w3.org/2000/svg"
 _XLINK = "{http://www.w3.org/1999/xlink}href"
 _COORDINATES = ("d", "x", "y")
 
@@ -71,6 +72,21 @@ def inline(figure: Figure, *, prefix: str, alt: str) -> str:
         _recolour(element)
     _rename(root, prefix)
     return ElementTree.tostring(root, encoding="unicode")
+
+
+def standalone(markup: str) -> str:
+    """An element from `inline` as a file: plain SVG 1.1 on white, for slides and code hosts."""
+    root = ElementTree.fromstring(markup)
+    width, height = root.attrib["viewBox"].split()[2:]
+    root.attrib |= {"xmlns": _SVG, "width": f"{width}pt", "height": f"{height}pt"}
+    root.insert(0, ElementTree.Element("rect", width="100%", height="100%", fill="#fff"))
+    for element in root.iter():
+        if link := element.attrib.pop("href", None):
+            element.set(_XLINK, link)
+        if css := element.get("style"):
+            element.set("style", re.sub(r"var\(--[\w-]+, ([^)]+)\)", r"\1", css))
+    ElementTree.register_namespace("xlink", _XLINK[1:].partition("}")[0])
+    return ElementTree.tostring(root, encoding="unicode") + "\n"
 
 
 def _shrink(element: ElementTree.Element) -> None:
