@@ -4,7 +4,7 @@ PYTHON ?= $(shell for p in python3 python3.12 python3.13 python3.14; do \
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint reference constraints
+.PHONY: demo test lint reference reports constraints
 
 demo: $(READY)
 	$(BIN)/conjucheck compare --report reports/demo.html
@@ -20,6 +20,9 @@ lint: $(READY)
 
 reference: $(READY)
 	$(BIN)/python -m conjucheck.reference > docs/reference.md
+
+reports: $(READY)
+	$(BIN)/python -m conjucheck.gallery reports/gallery
 
 constraints: $(READY)
 	$(BIN)/uv pip compile -q pyproject.toml --all-extras --group dev --universal \

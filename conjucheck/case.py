@@ -39,6 +39,7 @@ class Case:
 
     title: str = "Claimed posterior"
     description: str = ""
+    equations: tuple[str, ...] = ()  # LaTeX: the model, and the closed forms under test
     model: Any = None
     full_model: Any = None  # where `model` is a cheaper one that must have the same density
     posterior: Mapping[str, Any] = field(default_factory=dict)  # factors of the joint

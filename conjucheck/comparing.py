@@ -3,7 +3,7 @@
 import io
 from collections.abc import Mapping
 from contextlib import redirect_stderr
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from conjucheck import families
 from conjucheck.case import Case
+from conjucheck.errors import InputError
 from conjucheck.judge import judge
 from conjucheck.merging import in_parts
 from conjucheck.report import Report
@@ -47,6 +48,7 @@ def compare(
         sampler: "nutpie", "nuts", "slice" or "metropolis".
         exact_only: Test Bayes' rule on the model's density, and draw nothing.
         evidence: Also test `log_evidence` against PyMC's SMC estimate.
+        save_trace: A netCDF file (.nc) in which to keep the draws, for ArviZ.
         loo: For a built-in regression, set exact leave-one-out densities beside PSIS-LOO.
     """
     case = Case(
@@ -66,9 +68,15 @@ def compare_example(
     name: str = families.DEFAULT_EXAMPLE, *, draws: Any = None, **options: Unpack[Options]
 ) -> Report:
     """Judge a built-in closed form against its PyMC twin, or against `draws` of that twin."""
-    example = families.example(name)
     settings = Settings.of(finished=draws is not None, **options)
-    return judge(replace(example.make(), title=example.title), settings, draws)
+    return judge(_example(name), settings, draws)
+
+
+def _example(name: str) -> Case:
+    example = families.example(name)
+    family = next(each for each in families.FAMILIES.values() if example in each.examples)
+    case = example.make()
+    return replace(case, title=example.title, equations=case.equations or family.equations)
 
 
 def compare_data(
@@ -107,16 +115,17 @@ def compare_all(**options: Unpack[Options]) -> Report:
     from conjucheck.studies.workers import started
 
     settings, names = Settings.of(**options), list(families.EXAMPLES)
+    if settings.save_trace:
+        raise InputError("save_trace keeps the draws of one example, not of all.")
     share = replace(settings, false_alarm=settings.false_alarm / len(names))
     with started(settings.seed, None, None) as workers:
         reports = workers.map("Examples", partial(_one_of_all, share), names)
     whole = in_parts(reports, title=f"All {len(names)} examples")
-    stated = {key: value for key, value in asdict(settings).items() if key != "seed"}
-    return replace(whole, seed=settings.seed, settings=stated)
+    return replace(whole, seed=settings.seed, settings=settings.stated())
 
 
 def _one_of_all(settings: Settings, name: str, rng: np.random.Generator) -> Report:
-    case = families.example(name).make()
+    case = _example(name)
     settings = replace(
         settings,
         seed=int(rng.integers(2**31)),

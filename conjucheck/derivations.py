@@ -58,6 +58,10 @@ def report(
         sorted(findings, key=lambda finding: finding.line or 0),
         title=path,
         description=description,
+        equations=family.equations[:2],  # the model: the formulas under test are the user's own
+        listing=tuple(
+            f.place.source() for f in formulas if f.quantity in (request.only or claimed)
+        ),
         seed=seed,
         settings=settings,
         versions=verdict.versions(),
@@ -107,13 +111,15 @@ def _witnesses(
         skipped = Finding(
             quantity="mcmc", verdict="inconclusive", route="statistical", message=message
         )
-        return [replace(first, findings=(skipped,))]
+        return [replace(first, findings=(skipped,), listing=())]
     share = replace(settings, false_alarm=settings.false_alarm / len(cases))
     reports = [judge(case, share) for case in cases]
     # The model is the family's own, so where it and a formula differ, the formula is at fault.
     return [
         replace(
             each,
+            equations=(),
+            listing=(),
             findings=tuple(
                 replace(f, blame="formula") if f.blame == "formula or model" else f
                 for f in each.findings

@@ -1,7 +1,7 @@
 """Take a case through the routes that apply to it, and write the report."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from math import prod
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +11,14 @@ from threadpoolctl import threadpool_limits
 from conjucheck import verdict
 from conjucheck.arrays import Shape
 from conjucheck.case import Case
-from conjucheck.checks import plots, rows
+from conjucheck.checks import plots, rows, stating, trace_saving
 from conjucheck.checks.subjects import Subject, bind, names_used
 from conjucheck.claims.adapters import as_law
 from conjucheck.claims.draws import Draws, Trace
 from conjucheck.claims.entries import is_function
 from conjucheck.claims.user_code import UserCodeError
 from conjucheck.errors import InputError, unknown
+from conjucheck.render import files
 from conjucheck.report import Report
 from conjucheck.results import Finding, Resolution, Table
 from conjucheck.settings import Settings
@@ -57,6 +58,8 @@ def _judge(case: Case, settings: Settings, draws: Any) -> Report:
         raise InputError("No log evidence is claimed for SMC to test; an improper prior has none.")
     if settings.loo and case.leave_one_out is None:
         raise InputError("Exact leave-one-out is for the regressions with one output.")
+    if settings.save_trace:
+        files.check_destination(settings.save_trace, trace_saving.EXTENSIONS)
     found = _Evidence()
     # Each route has its own stream, so that leaving one out does not change the other.
     streams = np.random.default_rng(settings.seed).spawn(3)
@@ -86,6 +89,9 @@ def _judge(case: Case, settings: Settings, draws: Any) -> Report:
             hint="Rescale the inputs, try another sampler, or ask for the exact route alone.",
         )
         found.more.append(failure)
+    if settings.save_trace and found.look:
+        with files.drafted(settings.save_trace) as draft:
+            trace_saving.write(found.look.draws, found.subjects, draft)
     return _report(case, settings, found)
 
 
@@ -212,7 +218,7 @@ def _sample(
 
     def source(method: str, chains: int, draws: int, seed: int, accept: float) -> Draws:
         run = sampler.run(method, chains=chains, draws=draws, seed=seed, target_accept=accept)
-        return completed(Draws(run.values, run.divergences))
+        return completed(Draws(run.values, run.divergences, run.diverging))
 
     return looks.sequential(
         found.subjects,
@@ -233,9 +239,13 @@ def _report(case: Case, settings: Settings, found: _Evidence) -> Report:
         replace(sampled_resolution, exact=exact.resolution if exact else None)
     )
     chains = None
+    figures = plots.make(
+        found.subjects, case.curve, look.draws if look and look.health.usable else None
+    )
     if look:
-        from conjucheck.checks import sampled
+        from conjucheck.checks import error_plots, sampled
 
+        figures += tuple(error_plots.make(look)) if look.tests else ()
         findings += sampled.findings(found.subjects, look, exact)
         findings = sampled.with_marginals_hint(findings, found.subjects, look)
         chains = sampled.chains(look)
@@ -247,14 +257,14 @@ def _report(case: Case, settings: Settings, found: _Evidence) -> Report:
         findings,
         title=case.title,
         description=case.description,
+        equations=case.equations,
+        listing=() if case.equations else stating.lines(case, found.subjects),
         resolution=resolution,
         chains=chains,
         tables=tuple(found.tables),
-        plots=plots.make(
-            found.subjects, case.curve, look.draws if look and look.health.usable else None
-        ),
+        plots=figures,
         seed=settings.seed,
-        settings={key: value for key, value in asdict(settings).items() if key != "seed"},
+        settings=settings.stated(),
         versions=verdict.versions("arviz-stats", *libraries),
     )
 

@@ -22,6 +22,8 @@ def merged(reports: Sequence[Report], *, title: str | None = None) -> Report:
         title=title or reports[0].title,
         seed=reports[0].seed,
         description=" ".join(dict.fromkeys(report.description for report in reports)).strip(),
+        equations=tuple(dict.fromkeys(line for report in reports for line in report.equations)),
+        listing=tuple(line for report in reports for line in report.listing),
         resolution=resolution,
         chains=min(sampled, key=lambda chains: chains.ess or 0, default=None),
         tables=tuple(table for report in reports for table in report.tables),
@@ -40,5 +42,13 @@ def in_parts(reports: Sequence[Report], *, title: str) -> Report:
         Result(**vars(replace(r, findings=(), settings={}, versions={}))) for r in reports
     )
     return replace(
-        whole, title=title, description="", chains=None, plots=(), tables=(), parts=parts
+        whole,
+        title=title,
+        description="",
+        equations=(),
+        listing=(),
+        chains=None,
+        plots=(),
+        tables=(),
+        parts=parts,
     )

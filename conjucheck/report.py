@@ -45,6 +45,12 @@ class Report(Result):
     def __str__(self) -> str:
         return terminal.render(self)
 
+    def _repr_html_(self) -> str:
+        """For notebooks."""
+        from conjucheck.render import html  # loads matplotlib
+
+        return html.framed(self)
+
     def __repr__(self) -> str:
         return f"<Report {self.title!r}: {self.verdict}, findings: {len(self.findings)}>"
 

@@ -106,9 +106,15 @@ class Plot:
         One coordinate. `label`; `x`, `pdf` (closed form); `edges`, `heights` (the draws).
     scatter
         Points and a line through the origin. `x`, `y`; `labels` (two); `slope`; `caption`.
+    covariance
+        `labels`; `z`, a matrix with None where nothing was tested; `limit`; `size` of the whole.
+    ecdf
+        `label` of the worst coordinate `among` so many; `p`, `difference`; `band` and its `mass`.
+    convergence
+        `draws`; the errors in `mean` and `sd` after so many; `reference`.
     """
 
-    kind: Literal["band", "ellipses", "density", "scatter"]
+    kind: Literal["band", "ellipses", "density", "scatter", "covariance", "ecdf", "convergence"]
     title: str
     data: dict[str, Any]
 
@@ -132,6 +138,8 @@ class Result:
     summary: str  # the verdict in a sentence or two, with its resolution and blame
     blame: Blame | None = None
     description: str = ""  # the problem, in words
+    equations: tuple[str, ...] = ()  # LaTeX: a family's model, and its formulas under test
+    listing: tuple[str, ...] = ()  # a user's model and claims, or formulas, as plain text
     findings: tuple[Finding, ...]
     resolution: Resolution = Resolution()
     chains: Chains | None = None

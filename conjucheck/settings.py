@@ -3,7 +3,8 @@
 import secrets
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import TypedDict
+from os import PathLike
+from typing import Any, TypedDict
 
 from conjucheck.errors import InputError, unknown
 
@@ -21,6 +22,7 @@ class Options(TypedDict, total=False):
     exact_only: bool
     loo: bool
     evidence: bool
+    save_trace: str | PathLike[str] | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +34,11 @@ class Settings:
     exact_only: bool
     loo: bool
     evidence: bool
+    save_trace: str | PathLike[str] | None = None
+
+    def stated(self) -> dict[str, Any]:
+        """Those that a report lists beside its seed."""
+        return {k: v for k, v in vars(self).items() if k not in ("seed", "save_trace")}
 
     @classmethod
     def of(
@@ -45,12 +52,15 @@ class Settings:
         exact_only: bool = False,
         loo: bool = False,
         evidence: bool = False,
+        save_trace: str | PathLike[str] | None = None,
     ) -> "Settings":
         """Check the options and fill in defaults, which are looser for a `finished` trace."""
         if sampler is not None and str(sampler).lower() not in SAMPLERS:
             raise unknown("sampler", sampler, SAMPLERS)
         if exact_only and evidence:
             raise InputError("evidence runs a sampler, so it cannot go with exact_only.")
+        if save_trace is not None and (exact_only or finished):
+            raise InputError("save_trace has no draws to keep under exact_only or a given trace.")
         if false_alarm is None:
             false_alarm = 1e-3 if finished else 1e-6
         if resolution is None:
@@ -63,6 +73,7 @@ class Settings:
             exact_only=bool(exact_only),
             loo=bool(loo),
             evidence=bool(evidence),
+            save_trace=save_trace,
         )
 
 

@@ -207,8 +207,8 @@ class Running:
         if not self._sampler.is_empty(ignore_error=True):
             self._sampler.abort()
 
-    def wait(self) -> tuple[Array, Array, int]:
-        """The points (chain, draw, size) and log densities after tuning, and the divergences."""
+    def wait(self) -> tuple[Array, Array, Array]:
+        """The points (chain, draw, size) after tuning, their log densities and divergences."""
         try:
             self._sampler.wait(None)
         except KeyboardInterrupt:
@@ -222,7 +222,7 @@ class Running:
             ]
 
         diverging = column(statistics, "diverging")
-        return column(draws, "point"), column(statistics, "logp")[..., 0], int(diverging.sum())
+        return column(draws, "point"), column(statistics, "logp")[..., 0], diverging[..., 0]
 
 
 def _numbers(column: Any, rows: int) -> Array:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pymc_models import native
 from pymc_models.errors import SamplerError, first_line
@@ -17,8 +18,12 @@ from pymc_models.target import Points, Target
 @dataclass(frozen=True)
 class Run:
     values: Points  # each of shape (chain, draw, ...)
-    divergences: int
+    diverging: NDArray[np.bool_] | None  # (chain, draw), if the sampler can diverge
     logp: Array | None = None  # as the sampler saw it, with the Jacobian
+
+    @property
+    def divergences(self) -> int:
+        return 0 if self.diverging is None else int(self.diverging.sum())
 
 
 @contextmanager
@@ -55,7 +60,7 @@ class Nuts:
         """Chains on the data that the model holds now, started around its own initial point."""
         centre = self._kernel.centre
         with guarded("nutpie"):
-            flat, logp, divergences = native.Running(
+            flat, logp, diverging = native.Running(
                 self._code,
                 self._kernel.data(),
                 lambda seed: centre + np.random.default_rng(seed).uniform(-1, 1, centre.size),
@@ -69,4 +74,4 @@ class Nuts:
             ).wait()
             points = self._kernel.constrained(flat.reshape(chains * draws, -1))
         values = {name: v.reshape(chains, draws, *v.shape[1:]) for name, v in points.items()}
-        return Run(values, divergences, logp)
+        return Run(values, diverging > 0, logp)

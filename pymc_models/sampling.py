@@ -39,7 +39,7 @@ class Sampler:
         if any(value.shape[:2] != (chains, draws) for value in values.values()):
             raise KeyboardInterrupt  # PyMC answers Ctrl-C with a shorter trace
         statistics = trace["sample_stats"]
-        return Run(values, int(statistics["diverging"].sum()) if "diverging" in statistics else 0)
+        return Run(values, statistics["diverging"].values if "diverging" in statistics else None)
 
     @cached_property
     def _nuts(self) -> Nuts:

@@ -1,11 +1,12 @@
 """One look at a set of draws, and the sequence of looks where we run the sampler."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import ceil, comb, prod, sqrt
 
 import numpy as np
 
+from conjucheck.arrays import Array
 from conjucheck.checks import budget, health, statistical
 from conjucheck.checks.budget import Test
 from conjucheck.checks.health import Health
@@ -34,6 +35,7 @@ class Look:
     tests: Sequence[Test]
     resolution: Resolution
     wanted: float
+    scores: Mapping[Subject, Array] = field(default_factory=dict)
     sampler: str | None = None
     runs: int = 1
     confirmed: bool = True  # False for a rejection that could not be retested
@@ -71,13 +73,13 @@ def look(
     claimed = [s.name for s in subjects if s.role != "predictive"]
     others = [name for name in draws.values if name not in predictions] or list(predictions)
     state = health.examine(draws, claimed, others)
-    tests = statistical.run(subjects, draws, rng) if state.usable else []
+    tests, scores = statistical.run(subjects, draws, rng) if state.usable else ([], {})
     if tests:
         state = health.with_tests(state, tests)
     if not state.usable:
         return Look(draws, state, [], Resolution(), wanted)
     budget.spend(tests, level)
-    return Look(draws, state, tests, budget.resolution(tests), wanted)
+    return Look(draws, state, tests, budget.resolution(tests), wanted, scores)
 
 
 def retest_level(false_alarm: float) -> float:

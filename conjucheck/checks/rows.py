@@ -79,7 +79,8 @@ def from_draws(
 def _score_row(test: Test) -> Row:
     """A test that has no counterpart in the variable's own units."""
     name = test.subject.name
-    score = f"z({name}){list(test.index)}".replace(" ", "")
+    own = test.raw and test.kind == "shape"  # the same event, in the variable or in its score
+    score = f"{name if own else f'z({name})'}{list(test.index)}".replace(" ", "")
     label, expected, variance = {
         "mean": (f"mean {score}", 0.0, 1.0),
         "variance": (f"var {score}", 1.0, 2.0),

@@ -40,8 +40,12 @@ def coordinates(values: Array) -> Array:
     return np.ascontiguousarray(np.moveaxis(values.reshape(*values.shape[:2], -1), -1, 0))
 
 
-def run(subjects: Sequence[Subject], draws: Draws, rng: np.random.Generator) -> list[Test]:
-    return [test for subject in subjects for test in _Tests(subject, draws, rng).all()]
+def run(
+    subjects: Sequence[Subject], draws: Draws, rng: np.random.Generator
+) -> tuple[list[Test], dict[Subject, Array]]:
+    """The tests, and each subject's scores as (coordinate, chain, draw)."""
+    each = [_Tests(subject, draws, rng) for subject in subjects]
+    return [test for own in each for test in own.all()], {own.subject: own.scores for own in each}
 
 
 class _Tests:
@@ -52,7 +56,7 @@ class _Tests:
         subject, points = self.subject, self.draws.flat()
         x, law = points[subject.name], subject.entry.at(points)
         fixed = subject.entry.law is not None
-        scores = self._series(law.scores(x, self.rng))
+        self.scores = scores = self._series(law.scores(x, self.rng))
         if fixed and isinstance(law, Elementwise):
             yield from self._coordinates(scores, raw=True)
         else:

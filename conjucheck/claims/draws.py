@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from conjucheck.arrays import Array, Points, Shape
 from conjucheck.errors import InputError
@@ -18,6 +19,7 @@ GROUPS = ("posterior_predictive", "predictions", "posterior")
 class Draws:
     values: Points  # each of shape (chain, draw, ...)
     divergences: int = 0
+    diverging: NDArray[np.bool_] | None = None  # which draws, where we ran NUTS
 
     @property
     def layout(self) -> tuple[int, int]:
@@ -27,7 +29,9 @@ class Draws:
     def beside(self, other: "Draws") -> "Draws":
         """These chains and the other's, which are as long."""
         values = {name: np.concatenate([v, other.values[name]]) for name, v in self.values.items()}
-        return Draws(values, self.divergences + other.divergences)
+        flags = [each.diverging for each in (self, other) if each.diverging is not None]
+        diverging = np.concatenate(flags) if len(flags) == 2 else None
+        return Draws(values, self.divergences + other.divergences, diverging)
 
     def flat(self) -> Points:
         """The chains end to end."""

@@ -1,10 +1,16 @@
 """Where in the user's own code something happened."""
 
 import inspect
+import linecache
+import textwrap
+import tokenize
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+
+_MOST_LINES, _LONGEST = 40, 4000  # of a function, in a report
 
 
 @dataclass(frozen=True)
@@ -12,10 +18,21 @@ class Place:
     file: str | None = None
     line: int | None = None
 
+    def source(self) -> str:
+        """The function that starts here, as it is written."""
+        if not (self.file and self.line):
+            return ""
+        linecache.checkcache(self.file)
+        lines = linecache.getlines(self.file)[self.line - 1 :][:_MOST_LINES]
+        with suppress(tokenize.TokenError, SyntaxError):  # it was cut inside a bracket
+            lines = inspect.getblock(lines)
+        return textwrap.dedent("".join(lines)).rstrip()[:_LONGEST] + "\n"
+
 
 def place_of(function: Callable[..., Any]) -> Place:
     code = getattr(inspect.unwrap(function), "__code__", None)
-    return Place(code.co_filename, code.co_firstlineno) if code else Place()
+    ours = str(getattr(function, "__module__", "")).startswith("conjucheck.families")
+    return Place(code.co_filename, code.co_firstlineno) if code and not ours else Place()
 
 
 class UserCodeError(Exception):

@@ -12,7 +12,9 @@ from conjucheck.cli.calibrate import calibrate
 from conjucheck.cli.check import check
 from conjucheck.cli.compare import compare
 from conjucheck.cli.fit import fit
+from conjucheck.cli.learn import learn
 from conjucheck.cli.output import BAD_INPUT, INTERRUPTED, Outcome
+from conjucheck.cli.show import show
 
 app = App(
     name="conjucheck",
@@ -25,6 +27,8 @@ app.command(compare)
 app.command(check)
 app.command(fit)
 app.command(calibrate)
+app.command(learn)
+app.command(show)
 
 
 def run() -> None:

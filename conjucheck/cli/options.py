@@ -25,6 +25,8 @@ class Judging:
     """nutpie (the default), or PyMC's own nuts, slice or metropolis."""
     exact_only: Flag = False
     """Test Bayes' rule on the model's density, and draw nothing."""
+    save_trace: str | None = None
+    """Keep the draws in this netCDF file (.nc), for ArviZ."""
 
     def keywords(self) -> dict[str, Any]:
         """The same options as the Python functions take them."""

@@ -11,10 +11,14 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from conjucheck.errors import InputError, unknown
 from conjucheck.results import Result
 
-# Each module has `render(result) -> str`. Named, not imported, because some load matplotlib.
+# Each module has `render`. Named, not imported, because some load matplotlib.
 FORMATS = {
     ".html": "conjucheck.render.html",
     ".json": "conjucheck.render.json",
+    ".md": "conjucheck.render.markdown",
+    ".tex": "conjucheck.render.latex",
+    ".xml": "conjucheck.render.junit",
+    ".csv": "conjucheck.render.csv",
 }
 
 
@@ -32,17 +36,31 @@ def check_destination(path: str | os.PathLike[str], extensions: Collection[str] 
 
 def save(result: Result, path: str | os.PathLike[str]) -> None:
     check_destination(path)
-    write(path, import_module(FORMATS[_extension(path, FORMATS)]).render(result))
+    extension = _extension(path, FORMATS)
+    renderer = import_module(FORMATS[extension])
+    if extension != ".md":
+        return write(path, renderer.render(result))
+    text, figures = renderer.render(result, Path(path).stem)
+    for name, figure in figures.items():  # first, so that no page points at a missing one
+        write(Path(path).parent / name, figure)
+    write(path, text)
 
 
 def write(path: str | os.PathLike[str], text: str) -> None:
     content = text.encode()
+    with drafted(path) as draft:
+        draft.write_bytes(content)
+
+
+@contextmanager
+def drafted(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` once it is whole."""
     with _writing(path) as target:
         target.parent.mkdir(parents=True, exist_ok=True)
         # An ordinary file in a temporary folder follows the umask; a temporary file is private.
         with TemporaryDirectory(dir=target.parent, prefix=".conjucheck-") as folder:
             draft = Path(folder, target.name)
-            draft.write_bytes(content)
+            yield draft
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
@@ -52,7 +70,7 @@ def _extension(path: str | os.PathLike[str], extensions: Collection[str]) -> str
     extension = Path(path).suffix.lower()
     if extension not in extensions:
         cause = unknown("extension", extension, extensions)
-        raise InputError(f"Cannot write the report to {os.fspath(path)!r}. {cause}")
+        raise InputError(f"Cannot write to {os.fspath(path)!r}. {cause}")
     return extension
 
 
@@ -63,4 +81,4 @@ def _writing(path: str | os.PathLike[str]) -> Iterator[Path]:
         yield Path(path).expanduser().resolve()
     except (OSError, RuntimeError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot write the report to {os.fspath(path)!r}. {cause}.") from error
+        raise InputError(f"Cannot write to {os.fspath(path)!r}. {cause}.") from error

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from conjucheck.errors import InputError
+from conjucheck.render import grids
 from conjucheck.results import FORMAT_VERSION, Result
 
 
@@ -26,7 +27,7 @@ def load[R: Result](path: str | os.PathLike[str], kind: type[R]) -> R:
         content = Path(path).expanduser().read_bytes()
         version = msgspec.json.decode(content, type=_Header).format_version
         if version <= FORMAT_VERSION:
-            return msgspec.json.decode(content, type=kind)
+            return _with_sound_tables(msgspec.json.decode(content, type=kind))
     except OSError as error:
         raise InputError(f"{cannot} {error.strerror}.") from error
     except msgspec.ValidationError as error:
@@ -37,6 +38,15 @@ def load[R: Result](path: str | os.PathLike[str], kind: type[R]) -> R:
         f"{cannot} Its format_version is {version}, and this release reads up to "
         f"{FORMAT_VERSION}. Upgrade conjucheck."
     )
+
+
+def _with_sound_tables[R: Result](result: R) -> R:
+    for table in [*result.tables, *(table for part in result.parts for table in part.tables)]:
+        try:
+            grids.lines(table)
+        except (ValueError, TypeError) as error:
+            raise msgspec.ValidationError(f"the table {table.title!r} is damaged") from error
+    return result
 
 
 def _plain(value: object) -> object:

@@ -27,7 +27,7 @@ _COLUMNS = (
         "z",
         "z",
         lambda row: numbers.number(row.z, "+z.1f" if size(row) < 1e3 else "+.0e"),
-        "z is the error on the scale of a standard normal.",
+        "z is the error on the scale of a standard normal, and z(v) is v mapped to that scale.",
     ),
     Column(
         "gradient",
@@ -41,6 +41,13 @@ _COLUMNS = (
 def columns(rows: Sequence[Row]) -> list[Column]:
     """The columns for which `rows` have something to show."""
     return [c for c in _COLUMNS if any(getattr(row, c.field) is not None for row in rows)]
+
+
+def cells(rows: Sequence[Row]) -> list[list[str]]:
+    """The headings, and then the rows."""
+    shown = columns(rows)
+    body = ([r.label + " (rejected)" * r.rejected, *(c.cell(r) for c in shown)] for r in rows)
+    return [["entry", *(column.heading for column in shown)], *body]
 
 
 def size(row: Row) -> float:

@@ -40,6 +40,12 @@ def render(result: Result) -> str:
     return "\n".join(line.plain for line in _Page(result, console, verbose=False).lines())
 
 
+def counterexample(example: Counterexample) -> str:
+    """The same for one counterexample."""
+    lines = Sheet(Console(file=io.StringIO(), width=100)).counterexample(example)
+    return "\n".join(line.plain[2:] for line in lines)
+
+
 class Sheet:
     """Lays out lines. Every string goes through `text`, so none is read as markup."""
 
@@ -69,6 +75,53 @@ class Sheet:
             char if char.encode(encoding, "ignore") else _spelled(char)
             for char in wording.printable(string)
         )
+
+    def counterexample(self, example: Counterexample) -> Iterator[Text]:
+        label = self.text("Counterexample: ", "bold")
+        yield from self.wrap(label, self.text(example.problem), indent=2)
+        given = counterexamples.inputs(example)
+        if scalars := [f"{block.label} = {block.rows[0][0]}" for block in given if block.scalar]:
+            yield from self.wrap(self.text(", ".join(scalars)), indent=4)
+        yield from self.abreast([self.block(b, "=") for b in given if not b.scalar])
+        yield from self.abreast([self.block(b, "") for b in counterexamples.outputs(example)])
+        if difference := counterexamples.difference(example):
+            yield from self.wrap(self.text(difference), indent=4)
+        if example.replay:  # Unwrapped, so that it can be pasted.
+            yield Text.assemble(self.text("  Replay: ", "bold"), self.text(example.replay))
+
+    def block(self, block: Block, sign: str) -> list[Text]:
+        label = self.text(f"{block.label} {sign}".rstrip() + " ", "" if sign else "bold")
+        widths = [max(map(len, column)) for column in zip(*block.rows, strict=True)]
+        opening, closing = ("", "") if block.scalar else ("[", "]")
+        lines = []
+        for i, row in enumerate(block.rows):
+            cells = Text("  ").join(
+                self.text(cell.rjust(width), "bold red" if (i, j) == block.marked else "")
+                for j, (cell, width) in enumerate(zip(row, widths, strict=True))
+            )
+            lines.append(
+                Text.assemble(" " * label.cell_len if i else label, opening, cells, closing)
+            )
+        return lines
+
+    def abreast(self, blocks: list[list[Text]]) -> Iterator[Text]:
+        """Blocks side by side, as many as fit. A number is never wrapped."""
+        shelves: list[list[list[Text]]] = []
+        room = 0
+        for block in blocks:
+            width = len(_GUTTER) + block[0].cell_len
+            if width > room:
+                shelves.append([])
+                room = self.console.width
+            shelves[-1].append(block)
+            room -= width
+        for shelf in shelves:
+            for parts in zip_longest(*shelf):
+                line = Text()
+                for part, block in zip(parts, shelf, strict=True):
+                    line += Text.assemble(_GUTTER, part or " " * block[0].cell_len)
+                line.rstrip()
+                yield line
 
 
 class _Page(Sheet):
@@ -130,53 +183,6 @@ class _Page(Sheet):
 
     def hint(self, hint: str) -> Iterator[Text]:
         yield from self.wrap(self.text("Hint: ", "bold"), self.text(hint), indent=2)
-
-    def counterexample(self, example: Counterexample) -> Iterator[Text]:
-        label = self.text("Counterexample: ", "bold")
-        yield from self.wrap(label, self.text(example.problem), indent=2)
-        given = counterexamples.inputs(example)
-        if scalars := [f"{block.label} = {block.rows[0][0]}" for block in given if block.scalar]:
-            yield from self.wrap(self.text(", ".join(scalars)), indent=4)
-        yield from self.abreast([self.block(b, "=") for b in given if not b.scalar])
-        yield from self.abreast([self.block(b, "") for b in counterexamples.outputs(example)])
-        if difference := counterexamples.difference(example):
-            yield from self.wrap(self.text(difference), indent=4)
-        if example.replay:  # Unwrapped, so that it can be pasted.
-            yield Text.assemble(self.text("  Replay: ", "bold"), self.text(example.replay))
-
-    def block(self, block: Block, sign: str) -> list[Text]:
-        label = self.text(f"{block.label} {sign}".rstrip() + " ", "" if sign else "bold")
-        widths = [max(map(len, column)) for column in zip(*block.rows, strict=True)]
-        opening, closing = ("", "") if block.scalar else ("[", "]")
-        lines = []
-        for i, row in enumerate(block.rows):
-            cells = Text("  ").join(
-                self.text(cell.rjust(width), "bold red" if (i, j) == block.marked else "")
-                for j, (cell, width) in enumerate(zip(row, widths, strict=True))
-            )
-            lines.append(
-                Text.assemble(" " * label.cell_len if i else label, opening, cells, closing)
-            )
-        return lines
-
-    def abreast(self, blocks: list[list[Text]]) -> Iterator[Text]:
-        """Blocks side by side, as many as fit. A number is never wrapped."""
-        shelves: list[list[list[Text]]] = []
-        room = 0
-        for block in blocks:
-            width = len(_GUTTER) + block[0].cell_len
-            if width > room:
-                shelves.append([])
-                room = self.console.width
-            shelves[-1].append(block)
-            room -= width
-        for shelf in shelves:
-            for parts in zip_longest(*shelf):
-                line = Text()
-                for part, block in zip(parts, shelf, strict=True):
-                    line += Text.assemble(_GUTTER, part or " " * block[0].cell_len)
-                line.rstrip()
-                yield line
 
     def formulas(self) -> Iterator[Text]:
         if self.verbose:

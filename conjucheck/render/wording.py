@@ -93,11 +93,17 @@ def overview(result: Result) -> Table:
 
 def name(finding: Finding, result: Result) -> str:
     """What to call a finding in its report."""
+    if finding.variable is None:  # the rest would walk all of a long note's findings for each
+        return f"{finding.part}: {finding.quantity}" if finding.part else finding.quantity
     if finding.part is None:
         return _name(finding, result.findings)
     return (
         f"{finding.part}: {_name(finding, [f for f in result.findings if f.part == finding.part])}"
     )
+
+
+def names(result: Result) -> list[str]:
+    return [name(finding, result) for finding in result.findings]
 
 
 def _name(finding: Finding, among: Sequence[Finding]) -> str:
@@ -122,6 +128,14 @@ def location(finding: Finding) -> str:
         return finding.file or ""
     cell = f"cell {finding.cell}:" if finding.cell else ""
     return f"{finding.file}:{cell}{finding.line}" if finding.file else f"line {finding.line}"
+
+
+def setting(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(str, value))
+    return "default" if value is None else str(value)
 
 
 def counted(count: int, noun: str) -> str:

@@ -142,3 +142,16 @@ def test_all_the_examples_share_one_report_and_one_budget(monkeypatch, tmp_path)
     assert {finding.part for finding in report.findings} == {"line", "few-points"}
     report.save(tmp_path / "all.html")
     assert (tmp_path / "all.html").read_text().count('class="part"') == 2
+
+
+def test_a_saved_trace_opens_in_arviz_and_is_judged_again(tmp_path):
+    import arviz
+
+    report = conjucheck.compare_example("line", save_trace=tmp_path / "draws.nc")
+    trace = arviz.from_netcdf(tmp_path / "draws.nc")
+    means = next(f for f in report.findings if f.quantity == "m_N" and f.rows).rows
+    assert trace["posterior"]["w"].mean(("chain", "draw")).values == pytest.approx(
+        [row.mcmc for row in means]
+    )
+    assert trace["sample_stats"]["diverging"].shape == (report.chains.chains, report.chains.draws)
+    assert conjucheck.compare_example("line", draws=tmp_path / "draws.nc").verdict == "agrees"

@@ -14,12 +14,7 @@ FAMILY = Family(
     rows=rows_of("N", "Phi", "t"),
     carry={"m_0": "m_N", "S_0": "S_N"},
     equations=(
-        r"p(w) = \mathcal{N}(w \mid m_0, S_0)",
-        r"p(t \mid w) = \mathcal{N}(t \mid \Phi w, \beta^{-1} I)",
-        r"S_N^{-1} = S_0^{-1} + \beta \Phi^T \Phi",
-        r"m_N = S_N (S_0^{-1} m_0 + \beta \Phi^T t)",
-        r"\sigma_N^2(x) = \frac{1}{\beta} + \phi(x)^T S_N \phi(x)",
-        r"p(t) = \mathcal{N}(t \mid \Phi m_0, \beta^{-1} I + \Phi S_0 \Phi^T)",
+        *twins.EQUATIONS,
         r"k(x, x') = \beta \phi(x)^T S_N \phi(x')",
         r"\gamma = \beta \, \mathrm{tr}(\Phi S_N \Phi^T)",
     ),

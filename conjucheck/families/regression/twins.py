@@ -12,6 +12,30 @@ from conjucheck.arrays import Array
 from conjucheck.case import Case, LeaveOneOut
 from conjucheck.claims.symbols import Values
 
+EQUATIONS = (
+    r"p(w) = \mathcal{N}(w \mid m_0, S_0)",
+    r"p(t \mid w) = \mathcal{N}(t \mid \Phi w, \beta^{-1} I)",
+    r"S_N^{-1} = S_0^{-1} + \beta \Phi^T \Phi",
+    r"m_N = S_N (S_0^{-1} m_0 + \beta \Phi^T t)",
+    r"\sigma_N^2(x) = \frac{1}{\beta} + \phi(x)^T S_N \phi(x)",
+    r"p(t) = \mathcal{N}(t \mid \Phi m_0, \beta^{-1} I + \Phi S_0 \Phi^T)",
+)
+_FLAT = (
+    r"p(w) \propto 1",
+    EQUATIONS[1],
+    r"w_\mathrm{ML} = (\Phi^T \Phi)^{-1} \Phi^T t",
+    r"S_N^{-1} = \beta \Phi^T \Phi",
+    EQUATIONS[4],
+)
+_WEIGHTED = (
+    EQUATIONS[0],
+    r"p(t \mid w) = \mathcal{N}(t \mid \Phi w, B^{-1}), \quad B = \mathrm{diag}(\beta_n)",
+    r"S_N^{-1} = S_0^{-1} + \Phi^T B \Phi",
+    r"m_N = S_N (S_0^{-1} m_0 + \Phi^T B t)",
+    r"\sigma_N^2(x) = \frac{1}{\beta(x)} + \phi(x)^T S_N \phi(x)",
+    r"p(t) = \mathcal{N}(t \mid \Phi m_0, B^{-1} + \Phi S_0 \Phi^T)",
+)
+
 
 def twin(
     Phi: Array,
@@ -47,6 +71,7 @@ def case(
         Phi_new, posterior, noise_precision=beta if beta_new is None else beta_new
     )
     return Case(
+        equations=_FLAT if prior is None else _WEIGHTED if np.ndim(beta) else EQUATIONS,
         model=twin(Phi, t, Phi_new, prior, beta, beta_new),
         posterior={"w": posterior},
         predictive={"t_new": new},

@@ -42,6 +42,7 @@ def case(Phi: Array, t: Array, Phi_new: Array, prior: unknown_noise.Prior) -> Ca
     posterior = unknown_noise.posterior(Phi, t, prior=prior)
     evidence = None if isinstance(prior, str) else unknown_noise.log_evidence(Phi, t, prior=prior)
     return Case(
+        equations=_improper(prior) if isinstance(prior, str) else (),
         model=twin(Phi, t, Phi_new, prior),
         posterior=factors(posterior),
         marginals={"w": posterior.marginal},
@@ -50,6 +51,18 @@ def case(Phi: Array, t: Array, Phi_new: Array, prior: unknown_noise.Prior) -> Ca
         updated={"t_new": _updated(posterior, Phi_new)},
         log_evidence=evidence,
         leave_one_out=partial(_leave_one_out, Phi, t, prior),
+    )
+
+
+def _improper(prior: str) -> tuple[str, ...]:
+    density, dof = (r"1 / \sigma", "N - M") if prior == "reference" else ("1", "N - M - 1")
+    return (
+        rf"p(w, \sigma) \propto {density}, \quad \tau = \sigma^{{-2}}",
+        r"p(t \mid w, \tau) = \mathcal{N}(t \mid \Phi w, \tau^{-1} I)",
+        r"S_N^{-1} = \Phi^T \Phi, \quad m_N = S_N \Phi^T t",
+        rf"a_N = \frac{{{dof}}}{{2}}, \quad b_N = \frac{{1}}{{2}} \|t - \Phi m_N\|^2",
+        r"p(w \mid \tau, t) = \mathcal{N}(w \mid m_N, \tau^{-1} S_N)",
+        r"p(\tau \mid t) = \mathrm{Gam}(\tau \mid a_N, b_N)",
     )
 
 

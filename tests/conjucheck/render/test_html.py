@@ -51,7 +51,7 @@ def test_the_bytes_depend_on_the_report_alone(failing):
 
 def test_a_failing_report_leads_with_what_failed(failing):
     body = render(failing).partition("<body>")[2]
-    parts = ["Disagrees", "notes.md:12", "Is a precision", "Nine Gaussian", "<svg", "<table"]
+    parts = ["Disagrees", "notes.md:12", "Is a precision", "Nine Gaussian", "<table", "<svg"]
     parts += ["N is below M", "R-hat", "conjucheck compare sinusoid"]
     places = [body.index(part) for part in parts]
     assert places == sorted(places)
