@@ -1,0 +1,1 @@
+"""The offline course and the live notebook."""

@@ -1,0 +1,1 @@
+"""The live notebook: its server, its cells and what they show."""
