@@ -58,17 +58,18 @@ def check(
         raise InputError("Give at least one file to check, or a formula with --latex.")
     settings = Settings.of(finished=draws is not None, **options)
     share = replace(settings, false_alarm=settings.false_alarm / max(len(paths), 1))
-    request = Request(family, prior, _several(only), mcmc, share)
-    if isinstance(symbols, Mapping):
-        symbols = [f"{letter}={meaning}" for letter, meaning in symbols.items()]
-    reading = proofreading.Request(
-        notation, _several(symbols), _several(macros), prior, settings.seed
-    )
+    request = Request(family, prior, several(only), mcmc, share)
+    reading = reading_of(notation, symbols, macros, prior, settings.seed)
     reports = []
     if latex is not None:
         spans = documents.of_latex(latex, reading.macros)
         reports.append(proofreading.report("--latex", spans, reading, ["--latex", latex]))
-    for path in _several(paths):
+    for path in several(paths):
+        if Path(path).is_dir():
+            raise InputError(
+                f"{path} is a folder. Give it alone to `conjucheck check`, or to "
+                "`conjucheck.mark`, to mark the submissions in it."
+            )
         if Path(path).suffix.lower() not in documents.SUFFIXES:
             reports.append(_file(path, request, draws))
         elif mcmc or only or draws is not None:
@@ -82,7 +83,17 @@ def check(
     return replace(report, settings=report.settings | {"false_alarm": settings.false_alarm})
 
 
-def _several(given: Any) -> tuple[str, ...]:
+def reading_of(
+    notation: str | None, symbols: Any, macros: Any, prior: str | None, seed: int
+) -> proofreading.Request:
+    """How to read a note, from the keywords of `check`."""
+    if isinstance(symbols, Mapping):
+        symbols = [f"{letter}={meaning}" for letter, meaning in symbols.items()]
+    return proofreading.Request(notation, several(symbols), several(macros), prior, seed)
+
+
+def several(given: Any) -> tuple[str, ...]:
+    """One name or path, or a collection of them."""
     return tuple(
         str(fspath(each)) for each in ([given] if isinstance(given, str | PathLike) else given)
     )

@@ -3,6 +3,7 @@
 import inspect
 from importlib.resources import files
 
+from conjucheck.claims.symbols import Symbol
 from conjucheck.errors import unknown
 from conjucheck.families import FAMILIES
 from conjucheck.families.record import Family
@@ -16,9 +17,17 @@ def template(name: str) -> str:
     if name not in NAMES:
         raise unknown("template", name, NAMES, {"sklearn": "wrapper", "formulas": "derivation"})
     if name in FAMILIES:
-        text = _derivation(FAMILIES[name])
-    else:
-        text = files("conjucheck.examples").joinpath(f"{name}.py").read_text(encoding="utf-8")
+        return _derivation(FAMILIES[name])
+    return _plain(files("conjucheck.examples").joinpath(f"{name}.py").read_text(encoding="utf-8"))
+
+
+def source(symbol: Symbol) -> str:
+    """A quantity's textbook formula, in Python."""
+    assert symbol.textbook is not None
+    return _plain(inspect.getsource(symbol.textbook))
+
+
+def _plain(text: str) -> str:
     # The annotations serve the type checker, and would only puzzle a newcomer.
     for noise in ("from typing import Any\n\n", ": Any", " -> Any"):
         text = text.replace(noise, "")
@@ -28,7 +37,7 @@ def template(name: str) -> str:
 def _derivation(family: Family) -> str:
     symbols = family.symbols
     inputs = [name for name in symbols.public if name not in symbols.quantities]
-    sources = [inspect.getsource(s.textbook) for s in symbols.values() if s.textbook]
+    sources = [source(symbols[name]) for name in symbols.quantities]
     header = [
         f'"""{family.title}. Keep the formulas that you want checked, and write them your way.',
         "",

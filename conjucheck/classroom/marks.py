@@ -1,0 +1,140 @@
+"""The marks of a class: a report with a part for each submission."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from os import PathLike
+from pathlib import Path
+
+from conjucheck import verdict
+from conjucheck.classroom import pages
+from conjucheck.classroom.scheme import Scheme
+from conjucheck.classroom.work import answer
+from conjucheck.merging import in_parts
+from conjucheck.render import csv, files, grids, wording
+from conjucheck.report import Report
+from conjucheck.results import Finding, Table
+
+_LEADING = {"submission": "", "verdict": "", "score": "d", "out of": "d"}
+_LONGEST_NAME = 200  # bytes, of a feedback page
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Marks(Report):
+    """Its first table has a row for each submission."""
+
+    @property
+    def rows(self) -> list[dict[str, object]]:
+        return [dict(zip(self.tables[0].columns, row, strict=True)) for row in self.tables[0].rows]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """As .csv: the table of marks, and beside it a folder of feedback. Else as any report."""
+        if (folder := feedback_folder(path)) is None:
+            return Report.save(self, path)
+        check_destination(path)
+        for part, row in zip(wording.parts(self), self.rows, strict=True):
+            asked = list(row)[len(_LEADING) : -1]
+            page = pages.feedback(part, {label: row[label] for label in asked})
+            files.write(folder / _page_name(part.title), page)
+        files.write(path, csv.table([self.tables[0].columns, *self.tables[0].rows]))
+
+    def __str__(self) -> str:
+        rows = tuple(
+            (" ".join(str(name).split()), said, f"{score}/{most}", " ".join(str(remarks).split()))
+            for name, said, score, most, *_, remarks in self.tables[0].rows
+        )
+        columns = {"submission": "", "verdict": "", "score": "s", "remarks": ""}
+        table = grids.lines(Table(title="", columns=columns, rows=rows))
+        asked = list(self.tables[0].columns)[len(_LEADING) : -1]
+        right = ", ".join(f"{q} ({sum(row[q] == 1 for row in self.rows)})" for q in asked)
+        closing = [f"How many are right: {right}.", f"{self.verdict.upper()}  {self.summary}"]
+        return wording.printable("\n".join([self.description, "", *table, "", *closing]))
+
+
+def feedback_folder(path: str | PathLike[str]) -> Path | None:
+    file = Path(path)
+    return file.with_name(f"{file.stem}-feedback") if file.suffix.lower() == ".csv" else None
+
+
+def check_destination(path: str | PathLike[str]) -> None:
+    files.check_destination(path, {*files.FORMATS, ".csv"})
+    if folder := feedback_folder(path):
+        files.check_destination(folder / "page.html")
+
+
+def _page_name(name: str) -> str:
+    """With the submission's own extension, so that a.py and a.md each keep their page."""
+    if len(name.encode()) > _LONGEST_NAME:
+        name = f"{name[:40]}-{sha256(name.encode()).hexdigest()[:8]}"
+    return f"{name}.html"
+
+
+def marks(title: str, found: Mapping[str, Sequence[Finding]], scheme: Scheme) -> Marks:
+    """From each submission's findings."""
+    asked = [question.label for question in scheme.sheet.questions]
+    parts, rows = [], []
+    for name, findings in found.items():
+        outcomes = {q: verdict.overall([f for f in findings if f.quantity == q]) for q in asked}
+        answered = {f.quantity for f in findings if f.verdict != "skipped"}
+        missing = [label for label in asked if label not in answered]
+        # A line that is right, but not what was asked, is the reason why there is no answer.
+        reasons = {f.quantity: f for f in findings if f.quantity in missing}
+        complete = [f for f in findings if reasons.get(f.quantity) is not f] + [
+            replace(reasons[label], verdict="inconclusive")
+            if label in reasons
+            else answer(label, "inconclusive", "No answer was found.").finding
+            for label in missing
+        ]
+        cells = [
+            None if label in missing and label not in reasons else int(outcomes[label] == "agrees")
+            for label in asked
+        ]
+        score = sum(filter(None, cells))
+        part = Report.of(
+            complete, title=name, description=scheme.description, seed=scheme.reading.seed
+        )
+        parts.append(replace(part, summary=f"{score} of {wording.counted(len(asked), 'mark')}."))
+        remarks = _remarks(findings, dict(zip(asked, cells, strict=True)))
+        rows.append((name, part.verdict, score, len(asked), *cells, remarks))
+    table = Table(
+        title="Marks",
+        columns=_LEADING | dict.fromkeys(asked, "d") | {"remarks": ""},
+        rows=tuple(rows),
+    )
+    counts = Counter(part.verdict for part in parts)
+    mean = sum(int(str(row[2])) for row in rows) / len(rows)
+    summary = (
+        f"{wording.counted(len(rows), 'submission')}. Agrees: {counts['agrees']}. "
+        f"Disagrees: {counts['disagrees']}. Inconclusive: {counts['inconclusive']}. "
+        f"Mean score: {mean:.1f} of {len(asked)}."
+    )
+    whole = replace(
+        in_parts(parts, title=title),
+        summary=summary,
+        description=scheme.description,
+        tables=(table,),
+        settings={"family": scheme.family.name, "required": asked},
+        versions=verdict.versions(),
+    )
+    return Marks(**vars(whole))
+
+
+def _remarks(findings: Sequence[Finding], cells: dict[str, int | None]) -> str:
+    """What a teacher should know of a row, in a line."""
+    others = [f for f in findings if f.quantity not in cells]
+    sentences = [
+        f"{wording.location(f)}: {f.message.rstrip('.')}.".removeprefix(": ")
+        for f in others
+        if f.verdict != "disagrees"
+    ]
+    lists = {
+        "No mark": [label for label, cell in cells.items() if cell == 0],
+        "Also wrong": [f.quantity for f in others if f.verdict == "disagrees"],
+        "No answer": [label for label, cell in cells.items() if cell is None],
+    }
+    if len(lists["No answer"]) == len(cells):
+        del lists["No answer"]
+        sentences = sentences or ["No answer was found."]
+    sentences += [f"{what}: {verdict.listed(names, 4)}." for what, names in lists.items() if names]
+    return " ".join(sentences)

@@ -1,0 +1,67 @@
+"""The answers in a student's note."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from conjucheck import proofreading
+from conjucheck.claims.symbols import Prior
+from conjucheck.classroom import syllabus
+from conjucheck.classroom.scheme import Scheme
+from conjucheck.classroom.work import Answer, remark
+from conjucheck.errors import InputError
+from conjucheck.notes import documents, findings, judging, notation, scope, statements
+from conjucheck.notes.scope import World
+
+FAMILIES = (scope.REGRESSION, scope.UNKNOWN_NOISE, scope.SYSTEM)
+
+
+def answers(path: str, scheme: Scheme) -> Iterator[Answer]:
+    family, request = scheme.family, scheme.reading
+    if family.name not in FAMILIES:
+        yield remark(f"Not marked: notes are not read for {family.name}.", "skipped", file=path)
+        return
+    chains = statements.read(documents.read(path, request.macros))
+    if len(chains) > proofreading.MOST_STATEMENTS:
+        raise InputError(f"{path} has more than {proofreading.MOST_STATEMENTS:,} formulas.")
+    keys = [name.key for each in chains for side in each for name in side.node.names()]
+    reading = judging.judge(
+        chains,
+        chosen=request.notation,
+        pinned=notation.overrides(request.symbols),
+        # Left to its own priors, a note may go on to a special case without being called wrong.
+        declared=None if scheme.prior == Prior() else scheme.prior,
+        seed=request.seed,
+    )
+    for ruling in (ruling for each in reading.rulings for ruling in each):
+        finding = findings.finding(ruling, path, keys)
+        if "--" in (finding.hint or ""):  # the options are not the student's to give
+            finding = replace(finding, hint=None)
+        uses: tuple[str, ...] = ()
+        if ruling.status == "right" and ruling.scope and ruling.right:
+            attempt = ruling.attempts[0]
+            as_read = ruling.scope.having({k: (sense,) for k, sense in attempt.reading.items()})
+            uses = tuple(as_read.symbols(ruling.right))
+            if easier := _easier(finding.quantity, attempt.world, scheme):
+                finding = replace(finding, verdict="skipped", message=easier, hint=None)
+        if ruling.status == "passed over":
+            continue
+        yield Answer(finding, uses)
+        # On paper, a formula for a matrix is one for its inverse too.
+        if (other := syllabus.inverse(finding.quantity)) in scheme.required:
+            yield Answer(replace(finding, quantity=other), uses)
+
+
+def _easier(quantity: str, world: World, scheme: Scheme) -> str | None:
+    """Why a line that is right in `world` does not answer the question that was set."""
+    symbols, asked = scheme.family.symbols, scheme.prior
+    if quantity not in symbols.quantities:
+        return None
+    if world.family != scheme.family.name:
+        return f"It is right for {world.family}, and the work is {scheme.family.name}."
+    needs = syllabus.beneath(symbols, [quantity])
+    if (world.prior.zero_mean > asked.zero_mean and "m_0" in needs) or (
+        world.prior.isotropic > asked.isotropic and "S_0" in needs
+    ):
+        return f"It is right only under the prior {world.prior}, and the prior is {asked}."
+    fixed = [f"{n} = {x:g}" for n, x in world.fixed if ("S_0" if n == "alpha" else n) in needs]
+    return f"It is right only for {' and '.join(fixed)}." if fixed else None
