@@ -17,9 +17,10 @@ def solution(sheet: Sheet) -> str:
     return _file(sheet, solved=True)
 
 
-def source(sheet: Sheet, name: str) -> str:
-    """The textbook's function for a quantity."""
-    return templates.source(sheet.record.symbols[name]).rstrip()
+def body(sheet: Sheet, name: str) -> str:
+    """The statements of the textbook's function for a quantity."""
+    _, _, statements = templates.source(sheet.record.symbols[name]).rpartition('"""\n')
+    return textwrap.dedent(statements).rstrip()
 
 
 def _file(sheet: Sheet, solved: bool) -> str:
@@ -44,7 +45,7 @@ def _file(sheet: Sheet, solved: bool) -> str:
 def _function(sheet: Sheet, question: Question, solved: bool) -> str:
     name, symbols = question.quantity, sheet.record.symbols
     if solved:
-        return source(sheet, name)
+        return templates.source(symbols[name]).rstrip()
     # In the order of the table, since the formula's own order would spell it out.
     arguments = ", ".join(each for each in symbols.public if each in symbols.uses(name))
     words = f'"""{question.number}. {typesetting.uncited(symbols[name].meaning)}."""'

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from math import lcm
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,8 @@ DIGITS = 3
 # Rounding to three digits moves a number by 0.5% at most. The floor is for entries that are 0.
 _TOLERANCE, _FLOOR = 0.006, 0.001
 _PLAINLY = 5  # tolerances: a slip must lie well clear of a rounded right answer
-_LARGEST_DENOMINATOR = 20_000
+_LIGHT = 150  # the largest denominator that a student should have to meet
+_LARGEST, _LARGEST_DENOMINATOR = 1_000, 20_000
 
 
 def problems(family: Family, rng: np.random.Generator, count: int) -> Iterator[Values]:
@@ -51,6 +53,9 @@ def worked(compute: Callable[..., Any], *arguments: Any, **keywords: Any) -> Arr
 
 
 def fraction(number: float) -> Fraction | None:
+    """None for a number that nobody would reach by hand."""
+    if abs(number) > _LARGEST:
+        return None
     near = Fraction(number).limit_denominator(_LARGEST_DENOMINATOR)
     return near if abs(near - number) <= 1e-12 * max(abs(number), 1) else None
 
@@ -65,6 +70,21 @@ def labour(arrays: Iterable[Any]) -> float:
                 return np.inf
             total += np.log10((abs(each.numerator) + 1) * each.denominator)
     return total
+
+
+def denominator(array: Any) -> int:
+    """The least that all the entries have in common."""
+    return lcm(*(each.denominator for each in map(fraction, np.ravel(array).tolist()) if each))
+
+
+def is_light(arrays: Iterable[Any]) -> bool:
+    """Whether each is small whole numbers over a small denominator."""
+    return all(
+        labour([array]) < np.inf
+        and (common := denominator(array)) <= _LIGHT
+        and common * np.abs(array).max() <= _LARGEST
+        for array in arrays
+    )
 
 
 def matches(given: Array, right: Array, tolerances: float = 1) -> bool:

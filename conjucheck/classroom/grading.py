@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from conjucheck.claims.formula import Formula, circle
 from conjucheck.classroom import python_work, syllabus, written_work
 from conjucheck.classroom.scheme import Scheme
@@ -12,7 +14,10 @@ from conjucheck.classroom.submissions import Submission
 from conjucheck.classroom.work import REMARK, Answer, remark
 from conjucheck.errors import InputError
 from conjucheck.notes import documents
+from conjucheck.render.wording import printable
 from conjucheck.results import Finding
+
+_LONGEST_MESSAGE, _MOST_NUMBERS = 1_000, 10_000
 
 
 def grade(submission: Submission, scheme: Scheme) -> list[Finding]:
@@ -33,7 +38,7 @@ def grade(submission: Submission, scheme: Scheme) -> list[Finding]:
             answers.append(remark(str(error)))
     if not submission.files:
         answers.append(remark("The folder is empty."))
-    return list(_counted(_earned(answers, scheme), scheme))
+    return list(map(_bounded, _counted(_earned(answers, scheme), scheme)))
 
 
 def _answers(name: str, scheme: Scheme) -> Iterator[Answer]:
@@ -77,3 +82,13 @@ def _counted(findings: Iterator[Finding], scheme: Scheme) -> Iterator[Finding]:
     for finding in findings:
         if finding.quantity in asked or (finding.verdict == "disagrees" and not scheme.alone):
             yield finding
+
+
+def _bounded(finding: Finding) -> Finding:
+    """What leaves this process is no longer under its limits, so it must be small."""
+    example, message = finding.counterexample, finding.message
+    if example and np.size(example.observed) > _MOST_NUMBERS:
+        example = replace(example, observed=None)
+    if len(message) > _LONGEST_MESSAGE:
+        message = f"{message[:_LONGEST_MESSAGE]} ..."
+    return replace(finding, message=printable(message), counterexample=example)

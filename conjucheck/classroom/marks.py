@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from conjucheck.report import Report
 from conjucheck.results import Finding, Table
 
 _LEADING = {"submission": "", "verdict": "", "score": "d", "out of": "d"}
+_UNSETTLED = ("inconclusive", "skipped")
 _LONGEST_NAME = 200  # bytes, of a feedback page
 
 
@@ -95,7 +97,7 @@ def marks(title: str, found: Mapping[str, Sequence[Finding]], scheme: Scheme) ->
             complete, title=name, description=scheme.description, seed=scheme.reading.seed
         )
         parts.append(replace(part, summary=f"{score} of {wording.counted(len(asked), 'mark')}."))
-        remarks = _remarks(findings, dict(zip(asked, cells, strict=True)))
+        remarks = _remarks(name, findings, dict(zip(asked, cells, strict=True)))
         rows.append((name, part.verdict, score, len(asked), *cells, remarks))
     table = Table(
         title="Marks",
@@ -120,14 +122,15 @@ def marks(title: str, found: Mapping[str, Sequence[Finding]], scheme: Scheme) ->
     return Marks(**vars(whole))
 
 
-def _remarks(findings: Sequence[Finding], cells: dict[str, int | None]) -> str:
+def _remarks(name: str, findings: Sequence[Finding], cells: dict[str, int | None]) -> str:
     """What a teacher should know of a row, in a line."""
     others = [f for f in findings if f.quantity not in cells]
     sentences = [
-        f"{wording.location(f)}: {f.message.rstrip('.')}.".removeprefix(": ")
-        for f in others
-        if f.verdict != "disagrees"
+        f"{_place(f, name)}{f.message.rstrip('.')}." for f in others if f.verdict != "disagrees"
     ]
+    # Such as a prior that the whole class took to be another.
+    unsettled = (f for f in findings if cells.get(f.quantity) == 0 and f.verdict in _UNSETTLED)
+    sentences += [f"{f.quantity}: {f.message}" for f in islice(unsettled, 1)]
     lists = {
         "No mark": [label for label, cell in cells.items() if cell == 0],
         "Also wrong": [f.quantity for f in others if f.verdict == "disagrees"],
@@ -138,3 +141,8 @@ def _remarks(findings: Sequence[Finding], cells: dict[str, int | None]) -> str:
         sentences = sentences or ["No answer was found."]
     sentences += [f"{what}: {verdict.listed(names, 4)}." for what, names in lists.items() if names]
     return " ".join(sentences)
+
+
+def _place(finding: Finding, submission: str) -> str:
+    place = wording.location(replace(finding, file=None) if finding.file == submission else finding)
+    return f"{place}: " if place else ""

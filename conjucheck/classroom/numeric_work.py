@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from conjucheck.checks import trials
 from conjucheck.claims import python_file
 from conjucheck.classroom import by_hand, typesetting
@@ -47,10 +49,10 @@ def _value(sheet: Sheet, question: Question, given: Any) -> Answer:
     hint = f"This slip gives the same numbers: {'; or '.join(slips)}." if slips else None
     if not slips and not by_hand.plainly_differs(numbers, right):
         hint = f"It is close. Keep fractions to the end, and give {by_hand.DIGITS} digits or more."
-    shown = ", ".join(f"{number:.4g}" for number in numbers.ravel()[:12])
-    message = f"{question.quantity} is {typesetting.literal(right)}. The answer has {shown}."
-    if numbers.shape != right.shape:
-        message += f" Its shape is {numbers.shape}, and should be {right.shape}."
+    shown = f"of shape {numbers.shape}"
+    if numbers.shape == right.shape:
+        shown = np.array2string(numbers, separator=", ", formatter={"all": "{:.4g}".format})
+    message = f"{question.quantity} is {typesetting.literal(right)}, not {' '.join(shown.split())}."
     return answer(question.label, "disagrees", message, hint=hint)
 
 

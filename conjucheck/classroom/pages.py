@@ -27,7 +27,7 @@ def sheet(sheet: Sheet, *, solved: bool) -> str:
         model=family.equations[:_MODEL],
         results=family.equations[_MODEL:],
         given=[name for name in symbols.public if name in given],
-        source=answer_files.source,
+        body=answer_files.body,
         digits=by_hand.DIGITS,
     )
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from conjucheck.claims.symbols import Mistake, Values
 from conjucheck.classroom import by_hand, syllabus
-from conjucheck.classroom.by_hand import labour, plainly_differs, worked
+from conjucheck.classroom.by_hand import is_light, labour, plainly_differs, worked
 from conjucheck.classroom.sheet import Question, Sheet
 from conjucheck.families.record import Family
 
-_DRAWN, _EASIEST = 400, 40  # problems
+_DRAWN, _EASIEST = 800, 120  # problems
 _PROBES = 5
 _SLIPS = 3
 
@@ -23,7 +23,8 @@ def sheet(family: Family, seed: int) -> Sheet:
     pool = _easiest(family, posterior, rng)
 
     def rational(name: str) -> bool:
-        return all(labour([worked(v.true, name)]) < np.inf for v in pool[:_PROBES])
+        answers = [worked(values.true, name) for values in pool[:_PROBES]]
+        return labour(answer for answer in answers if answer is not None) < np.inf
 
     # After the posterior, a record lists what follows from it by arithmetic, and then harder ones.
     later = symbols.quantities[symbols.quantities.index(posterior[-1]) + 1 :]
@@ -73,9 +74,9 @@ def _is_degenerate(value: Any) -> bool:
 
 
 def _hidden(family: Family, names: Sequence[str], values: Values) -> float:
-    """How many known mistakes go unseen on this problem."""
+    """How many known mistakes go unseen on this problem; infinite if it is too hard."""
     right = {name: worked(values.true, name) for name in names}
-    if labour(right.values()) == np.inf:
+    if not is_light(right.values()):
         return np.inf
     return sum(
         not plainly_differs(worked(mistake.planted, values), answer)
@@ -135,7 +136,7 @@ def _attempt(
             others = [right, *(worked(rival.planted, values) for rival in rivals)]
             if not all(plainly_differs(other, wrong) for other in others):
                 return None
-        if labour([right, wrong]) == np.inf:
+        if not is_light([right, wrong]):
             return None
         # Through fractions, so that the sheet is the same to the last digit on every machine.
         attempt[name] = np.vectorize(lambda x: float(by_hand.fraction(x) or 0))(wrong).tolist()

@@ -1,7 +1,6 @@
 """The records' names, words and numbers, as they stand on a page."""
 
 import re
-from math import lcm
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,8 @@ _GREEK = dict(
 )
 _LETTER = "|".join([*_GREEK, "[A-Za-z]"])
 _NAME = re.compile(
-    rf"\b(?P<letter>{_LETTER})(?P<square>2)?(?:_(?P<index>[0Nni]|ML|new|bar))?(?P<inverse>_inv)?\b"
+    rf"\b(?P<letter>{_LETTER})(?P<square>2)?(?:_(?P<index>[0Nni]|ML|new|bar))?(?P<inverse>_inv)?"
+    r"\b(?!-[a-z])"  # not the beta of beta-binomial
 )
 _POWER = re.compile(r"\^(-?\d|T)")
 _CITATION = re.compile(r" \([^()]*PRML[^()]*\)|: PRML[^.]*\.\d+[^.]*")
@@ -31,7 +31,7 @@ def symbol(name: str) -> str:
     letter, index = parts["letter"], parts["index"]
     letter = f"\\{letter}" if letter in _GREEK else letter
     if index == "bar":
-        return rf"\bar{{{letter}}}"
+        return rf"\overline{{{letter}}}"
     below = f"_{{{'*' if index == 'new' else index}}}" if index else ""
     return letter + below + ("^{-1}" if parts["inverse"] else "^2" if parts["square"] else "")
 
@@ -73,6 +73,5 @@ def literal(value: Any) -> str:
 
 
 def _over_one(value: Any) -> tuple[Any, int]:
-    fractions = map(by_hand.fraction, np.ravel(value).tolist())
-    denominator = lcm(*(each.denominator for each in fractions if each))
+    denominator = by_hand.denominator(value)
     return np.rint(np.asarray(value) * denominator).astype(int), denominator

@@ -42,8 +42,9 @@ def test_the_handout_holds_no_answer(written):
     for question in sheet.part("slip"):
         assert typesetting.prose(question.slip) in key
         assert typesetting.prose(question.slip) not in page
-    for secret in ("987654", "PRML", "return ", 'class="wrong"'):
-        assert secret in key or secret == "PRML"
+    assert "PRML" not in page + starter
+    for secret in ("987654", "return ", 'class="wrong"'):
+        assert secret in key
         assert secret not in page + starter
     assert '<code class="text">' not in page + key, "all the mathematics is typeset"
 
@@ -55,6 +56,8 @@ def test_the_numbers_are_small_and_the_slips_are_real(written):
         given = np.concatenate([np.ravel(value) for value in question.inputs.values()])
         assert np.abs(given).max() <= 15
         assert (2 * given == np.round(2 * given)).all()
+        answer = sheet.answer(question)
+        assert any(np.allclose(d * answer, np.round(d * answer), rtol=0) for d in range(1, 151))
     for question in sheet.part("slip"):
         values, lines = sheet.values(question), question.attempt
         wrong = [name for name in lines if not np.allclose(lines[name], values.true(name))]

@@ -17,6 +17,7 @@ ACCIDENTS = {
     "abort": ("import os; os.abort()", "crashed"),
     "interrupt": ("raise KeyboardInterrupt", "ended early"),
     "input": ("input()", "EOFError"),
+    "long": ("raise ValueError(chr(0xD800) * 10**6)", "ValueError"),
 }
 if sys.platform == "linux":
     ACCIDENTS["memory"] = ("import numpy; numpy.empty(2**29)", "MemoryError")  # 4 GB, untouched
@@ -40,8 +41,7 @@ def test_accidents(tmp_path, capfd):
         "thread": "import threading; threading.Thread(target=threading.Event().wait).start()",
         "noisy": "import os; print('noise' * 10**5); os.write(2, b'noise')",
         "moves": "import os; os.chdir('..')",
-        "a-patch": "import numpy; numpy.linalg.norm = numpy.round = None; import sys\n"
-        "def a_N(): return 0\ndel a_N",
+        "a-patch": "import numpy; numpy.round = None",  # first, and must spoil no other
     }
     for name, code in (harmless | {n: code for n, (code, _) in ACCIDENTS.items()}).items():
         (folder / f"{name}.py").write_text(f"{RIGHT}{code}\n")
@@ -49,6 +49,7 @@ def test_accidents(tmp_path, capfd):
     assert rows.pop("a-patch")["score"] == 0
     for name, row in rows.items():
         assert row["verdict"] == ("agrees" if name in harmless else "inconclusive"), row
+        assert len(row["remarks"]) < 10_000
         assert name in harmless or ACCIDENTS[name][1] in row["remarks"]
     assert capfd.readouterr() == ("", "")
     wait_until_released(lock)

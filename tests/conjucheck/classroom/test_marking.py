@@ -9,6 +9,7 @@ import pytest
 import conjucheck
 from conjucheck import cli
 from conjucheck.classroom import sheet as sheets
+from conjucheck.families import FAMILIES
 
 S_N = """
 import numpy as np
@@ -38,7 +39,7 @@ CLASS = {
     "half.py": (S_N, "inconclusive", 1, None, "No answer: m_N"),
     "extra.py": (RIGHT + "def phi_0(): return 0", "disagrees", 1, 1, "Also wrong: phi_0"),
     "prior.py": ('PRIOR = "zero-mean"' + ZERO_MEAN, "disagrees", 1, 0, "PRIOR is ignored"),
-    "alpha.py": (S_N + "def m_N(alpha): return 0", "inconclusive", 1, 0, ""),
+    "alpha.py": (S_N + "def m_N(alpha): return 0", "inconclusive", 1, 0, "takes alpha"),
     "argument.py": (S_N + "def m_N(X): return 0", "inconclusive", 1, 0, ""),
     "family.py": (
         'FAMILY = "gamma-poisson"\ndef b_N(b_0, N): return b_0 + N',
@@ -137,6 +138,16 @@ def test_the_teacher_sets_the_prior_and_what_is_required(tmp_path):
     texts = {"a.py": ZERO_MEAN + "def phi_0(): return 0", "b.md": ISOTROPIC}
     marks = conjucheck.mark(handed_in(tmp_path, texts), only="m_N", prior="zero-mean-isotropic")
     assert [(r["verdict"], r["score"], r["out of"]) for r in marks.rows] == [("agrees", 1, 1)] * 2
+
+
+@pytest.mark.parametrize(
+    ("family", "written", "score"),
+    [("unknown-noise", "unknown-noise", 4), ("unknown-noise", "regression", 0)],
+)
+def test_a_note_counts_for_its_own_family(tmp_path, family, written, score):
+    text = "\n\n".join(f"$${line}$$" for line in FAMILIES[written].equations[:6])
+    (found,) = conjucheck.mark(handed_in(tmp_path, {"a.md": text}), family=family).rows
+    assert (found["score"], found["out of"]) == (score, 4)
 
 
 def test_working_back_from_a_later_result_earns_nothing(tmp_path):
