@@ -1,9 +1,11 @@
 """An accident in one submission costs its own row, and nothing else."""
 
 import fcntl
+import os
 import signal
 import subprocess
 import sys
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -72,12 +74,16 @@ def test_an_interrupted_run_leaves_no_process_and_no_file(tmp_path, ending):
         f"time.sleep(60); open({str(outlived)!r}, 'w')"
     )
     words = ["check", "class", "--time-limit", "100", "--report", "marks.csv"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "conjucheck", *words],
-        cwd=tmp_path,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as command:
+    with (
+        TemporaryDirectory() as scratch,
+        subprocess.Popen(
+            [sys.executable, "-m", "conjucheck", *words],
+            cwd=tmp_path,
+            env=os.environ | {"TMPDIR": scratch},  # a killed run cannot clear up after itself
+            stderr=subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as command,
+    ):
         started.read_text()
         command.send_signal(ending)
         complaint = command.communicate()[1].decode()
