@@ -21,7 +21,7 @@ type Function = Callable[..., Any]
 
 _SIZE = (3.7, 3.05)  # inches: the text stays readable with one panel across a phone
 # Fixed, so that nothing jumps between frames.
-_BOX = (0.155, 0.14, 0.815, 0.72)
+_BOX = (0.175, 0.14, 0.79, 0.72)
 _MASSES = (0.5, 0.9)
 _SHOWN = 400  # draws in a cloud
 

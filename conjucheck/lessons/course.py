@@ -27,7 +27,7 @@ class Course:
 def learn(
     folder: str | PathLike[str] = "course",
     *,
-    lessons: Collection[str] | str = (),
+    lessons: Collection[str | int] | str | int = (),
     seed: int | None = 0,
     svg: bool = False,
 ) -> Course:
@@ -42,7 +42,8 @@ def learn(
     chosen, seed, home = _chosen(lessons), checked_seed(seed), Folder(folder)
     home.check([_INDEX, *(lesson.page for lesson in chosen)])  # before the slow work
     present = [each for each in LESSONS.values() if each in chosen or home.holds(each.page)]
-    contents, reports = {}, {}
+    contents: dict[str, str] = {}
+    reports = {}
     for lesson in chosen:
         if sys.stderr.isatty():
             print(f"Lesson {lesson.number}: {lesson.title}", file=sys.stderr)
@@ -60,10 +61,10 @@ def _slides(figures: Mapping[str, str]) -> dict[str, str]:
     return {name: svg.standalone(markup) for name, markup in figures.items()}
 
 
-def _chosen(asked: Collection[str] | str) -> list[Lesson]:
+def _chosen(asked: Collection[str | int] | str | int) -> list[Lesson]:
     numbers = {key: each.name for each in LESSONS.values() for key in (str(each.number), each.stem)}
     several = [asked] if isinstance(asked, str | int) else asked
-    names = [numbers.get(str(name), name) for name in several]
+    names = [numbers.get(str(name), str(name)) for name in several]
     for name in names:
         if name not in LESSONS:
             raise unknown("lesson", name, LESSONS)

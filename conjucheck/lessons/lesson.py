@@ -44,6 +44,6 @@ FAMILIES = Lesson(
     len(_WRITTEN) + 1,
     "families",
     "A field guide to the families",
-    "Every conjugate pair in the library, with its formulas and the slips that people make in them.",
+    "Every conjugate pair in the library: its formulas, an example, and the usual slips.",
 )
 LESSONS = {lesson.name: lesson for lesson in (*_WRITTEN, FAMILIES)}

@@ -56,13 +56,11 @@ def check(
     pictures = figures.plotted(report.plots[:1], serials)
     for picture in pictures:
         built.figures[f"figures/{stem}/check-{name}.svg"] = picture.svg
-    rows = [
-        row
-        for finding in report.findings
-        if not quantities or finding.quantity in quantities
-        for row in finding.rows
-    ]
-    return part("check", report, rows[:_ROWS], pictures, link)
+    findings = [f for f in report.findings if not quantities or f.quantity in quantities]
+    # Whitened coordinates, z(...), are not taught in the course.
+    rows = [row for finding in findings for row in finding.rows if "z(" not in row.label]
+    remarks = [finding.message for finding in findings if quantities and not finding.rows]
+    return part("check", report, remarks, rows[:_ROWS], pictures, link)
 
 
 @cache

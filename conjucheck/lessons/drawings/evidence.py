@@ -39,7 +39,7 @@ def precisions(
         gamma = evidence.effective_parameters(Phi, prior=prior, noise_precision=beta)
         label = f"α = {np.format_float_positional(alpha, trim='-')}"
         panels = _fit(x, t, truth, posterior, beta), chart
-        yield Frame(panels, label, f"γ = {gamma:.1f} effective parameters", first=alpha == 0.1)
+        yield Frame(panels, label, f"γ = {gamma:.1f} effective parameters", first=alpha == 1)
 
 
 def _fit(x: Array, t: Array, truth: Function, posterior: Gaussian, beta: float) -> Axes:

@@ -17,9 +17,9 @@ def votes(x: Array, kernel: Function, bumps: Function, powers: Function) -> Iter
         for name, phi in (("Gaussian bumps", bumps), ("powers up to 9", powers)):
             (k,) = kernel(phi, [at])
             axes = canvas.panel(
-                f"With {name}, the largest weight is on the target at {x[k.argmax()]:.2f}.",
+                f"With {name}, the largest vote is that of the target at {x[k.argmax()]:.2f}.",
                 xlabel="input of the target",
-                ylabel="weight in the prediction",
+                ylabel="vote in the prediction",
                 ylim=(-0.08, 0.28),
             )
             axes.axhline(0, color=MUTED, linewidth=0.6)
@@ -28,5 +28,5 @@ def votes(x: Array, kernel: Function, bumps: Function, powers: Function) -> Iter
             canvas.dashed(axes, [at, at], axes.get_ylim(), None)
             panels.append(axes)
             sums.append(f"{k.sum():.3f}")
-        note = f"the weights add up to {' and '.join(sums)}"
+        note = f"the votes add up to {' and '.join(sums)}"
         yield Frame(panels, f"Predicting at {at:.1f}", note, first=at == 0)

@@ -17,7 +17,7 @@ def longer(estimate: Function, right: Gaussian, wrong: Gaussian) -> Iterator[Fra
     means, errors = np.array([estimate(length) for length in _LENGTHS]).T
     claims = (("right", right.mean[1], EXACT, "-"), ("wrong", wrong.mean[1], REJECTED, "--"))
     z = {name: (means - slope) / errors for name, slope, *_ in claims}
-    reach = 0.55 * right.sd[1]
+    reach = 0.45 * right.sd[1]
     for last in range(3, len(_LENGTHS), 3):
         seen = slice(last + 1)
         lengths, mean, error = _LENGTHS[seen], means[seen], errors[seen]
@@ -33,7 +33,7 @@ def longer(estimate: Function, right: Gaussian, wrong: Gaussian) -> Iterator[Fra
             running.axhline(slope, color=colour, linestyle=dashes, label=name)
             gaps.plot(lengths, z[name][seen], dashes, color=colour, label=name)
 
-        note = f"z = {z['right'][last]:z.1f} if right, {z['wrong'][last]:z.1f} if wrong"
+        note = f"z is {z['right'][last]:z.1f} (right formula) and {z['wrong'][last]:z.1f} (wrong)"
         label = f"{_LENGTHS[last]:,} draws in each chain"
         yield Frame((running, gaps), label, note, first=last == len(_LENGTHS) - 1)
 

@@ -47,7 +47,8 @@ def degrees(
             "The error on fitted and on fresh points, against the degree.",
             xlabel="degree",
             ylabel="root mean square error",
-            xticks=list(fits),
+            xticks=list(fits)[::2],
+            ylim=(-0.03, 1.2),
         )
         errors.plot(fitted, "o-", color=EXACT, markersize=4, label="fitted points")
         errors.plot(fresh, "s-", color=REJECTED, markersize=4, label="fresh points")
@@ -77,7 +78,7 @@ def tradeoff(
             "Squared bias rises with the penalty, and variance falls.",
             xlabel="penalty λ",
             ylabel="mean squared miss",
-            ylim=(0, 0.2),
+            ylim=(0, 0.12),
         )
         canvas.logarithmic(parts.xaxis, penalties[::2])
         parts.plot(penalties, biases, "s-", color=REJECTED, markersize=4, label="bias²")

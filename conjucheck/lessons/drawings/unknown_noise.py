@@ -42,5 +42,5 @@ def tails(after: Function, prior: NormalGamma, noise_sd: float) -> Iterator[Fram
         target.set_ylim(2e-4, 3)
 
         ratio = np.ptp(new.interval(0.99)) / np.ptp(stats.norm.interval(0.99, scale=new.scale))
-        note = f"{2 * belief.shape:g} degrees of freedom; the 99% interval is {ratio - 1:.0%} wider"
+        note = f"{2 * belief.shape:g} degrees of freedom; 99% interval {ratio - 1:.0%} wider"
         yield Frame((noise, target), wording.counted(N, "point"), note, first=N == 5)

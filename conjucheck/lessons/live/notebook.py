@@ -2,6 +2,8 @@
 # [tool.marimo.display]
 # theme = "system"
 # ///
+# marimo reads and rewrites the cells' signatures.
+# mypy: allow-untyped-defs, allow-untyped-calls
 """The controls of `conjucheck learn --live`, as a marimo notebook."""
 
 import marimo
@@ -79,7 +81,8 @@ def _(mo, new_t, new_x, set_added):
 
 @app.cell
 def _(add, clear, mo, new_t, new_x, overlay):
-    mo.hstack([new_x, new_t, add, clear, overlay], justify="start", wrap=True, gap=1)
+    rows = ([new_x, new_t], [add, clear, overlay])
+    mo.vstack([mo.hstack(row, justify="start", wrap=True, gap=1) for row in rows], gap=1)
     return
 
 
@@ -101,8 +104,8 @@ def _(mo, scene):
 
     ## Things to try
 
-    1. Set N to 0 to see the prior alone. Then add points one by one, and see where the band pinches.
-    2. Choose the polynomial of degree 9 and lower α. What happens between and beyond the points?
+    1. Set N to 0 to see the prior alone. Then add points one by one, and watch the band pinch.
+    2. Choose the polynomial of degree 9 and lower α. What happens between the points?
     3. Tune α and β for the highest log evidence. With many points, is β near the true
        {scene.NOISE_PRECISION:g}?
     4. Add a point far from the curve. How far does the mean follow it at a small β, and at a large?

@@ -7,10 +7,10 @@ from functools import cached_property, partial
 
 import numpy as np
 
-import conjucheck
 import pymc_models
 from analytic import Gaussian, basis, evidence, regression
 from conjucheck.arrays import Array
+from conjucheck.comparing import compare
 from conjucheck.lessons import canvas
 from conjucheck.render import svg
 from conjucheck.render.svg import REJECTED, SAMPLED
@@ -90,7 +90,7 @@ class Scene:
             sampler = Sampler(Target(model), progress=False)
             draws = sampler.run("nutpie", chains=4, draws=2000, seed=self.seed).values
             claim = {"w": self.posterior}
-            return draws["w"], conjucheck.compare(claim, model=model, draws=draws, seed=self.seed)
+            return draws["w"], compare(claim, model=model, draws=draws, seed=self.seed)
 
     def figure(self, pointer: tuple[float, float], draws: Array | None = None) -> str:
         """HTML. `pointer` is where the next point would go."""
