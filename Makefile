@@ -4,7 +4,7 @@ PYTHON ?= $(shell for p in python3 python3.12 python3.13 python3.14; do \
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint reference reports constraints
+.PHONY: demo test lint bench reference reports constraints
 
 demo: $(READY)
 	$(BIN)/conjucheck compare --report reports/demo.html
@@ -18,6 +18,10 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+bench: $(READY)
+	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c constraints.txt --group peers
+	$(BIN)/python -m tests.benchmarks.peers $(ONLY)
+
 reference: $(READY)
 	$(BIN)/python -m conjucheck.reference > docs/reference.md
 
@@ -25,7 +29,7 @@ reports: $(READY)
 	$(BIN)/python -m conjucheck.gallery reports/gallery
 
 constraints: $(READY)
-	$(BIN)/uv pip compile -q pyproject.toml --all-extras --group dev --universal \
+	$(BIN)/uv pip compile -q pyproject.toml --all-extras --group dev --group peers --universal \
 		--no-header --no-annotate -o constraints.txt
 
 $(READY): pyproject.toml constraints.txt

@@ -18,6 +18,7 @@ from analytic.gaussian import Gaussian
 from analytic.numerics import double_double as dd
 from analytic.numerics import solver
 from analytic.numerics.factor import Factor
+from analytic.numerics.rows import Rows
 from analytic.predictive import Predictive
 
 
@@ -47,10 +48,11 @@ def update(prior: Gaussian, phi: ArrayLike, t: ArrayLike, *, noise_precision: fl
     It takes O(M^2), or O(M^3) when the result has to be corrected in double-double.
     """
     M = validate.instance("prior", prior, Gaussian).size
-    row = validate.finite("phi", phi)
+    row = validate.real("phi", phi)
     row = validate.vector("phi", row[0] if row.shape == (1, M) else row, M, per="weight")
     target = validate.vector("t", t, 1, per="point")
-    return posterior(row[None], target, prior=prior, noise_precision=noise_precision)
+    data = Rows(dd.Pair(row[None]), dd.Pair(target[None]), validate.noise(noise_precision, 1))
+    return Gaussian.from_estimate(solver.solve(data, prior.estimate))
 
 
 def flat_posterior(

@@ -57,6 +57,8 @@ def check(
     if not paths and latex is None:
         raise InputError("Give at least one file to check, or a formula with --latex.")
     settings = Settings.of(finished=draws is not None, **options)
+    if settings.save_trace and (len(paths) != 1 or Path(paths[0]).suffix.lower() != ".py"):
+        raise InputError("save_trace keeps the draws of one Python file's model.")
     share = replace(settings, false_alarm=settings.false_alarm / max(len(paths), 1))
     request = Request(family, prior, several(only), mcmc, share)
     reading = reading_of(notation, symbols, macros, prior, settings.seed)
@@ -116,6 +118,8 @@ def _file(path: str, request: Request, draws: Any) -> Report:
         }
         if claims and (draws is not None or "model" in namespace):
             return _model(path, tree, namespace, claims, request.settings, draws)
+        if request.settings.save_trace:
+            raise InputError(f"{path} defines no `model` and claim, so it has no draws to keep.")
         if draws is not None:
             raise InputError(f"{path} defines no `posterior` (a dict) for the trace to test.")
         return _formulas(path, tree, namespace, request)

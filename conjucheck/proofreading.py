@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from conjucheck import verdict
-from conjucheck.claims.symbols import prior_in_force
+from conjucheck.claims.symbols import Prior, prior_in_force
 from conjucheck.errors import InputError
 from conjucheck.notes import findings, judging, notation, statements
 from conjucheck.notes.documents import Span
@@ -32,8 +32,10 @@ class Request:
         return [word for key, value in options if value for word in (f"--{key}", str(value))]
 
 
-def report(path: str, spans: Sequence[Span], request: Request, source: Sequence[str]) -> Report:
-    """`source` holds the words that name the note on a command line."""
+def read(
+    path: str, spans: Sequence[Span], request: Request, declared: Prior | None = None
+) -> tuple[judging.Reading, list[str]]:
+    """The rulings on a note, and its letters from the most used down."""
     chains = statements.read(spans)
     if len(chains) > MOST_STATEMENTS:
         raise InputError(f"{path} has {len(chains):,} formulas; the limit is {MOST_STATEMENTS:,}.")
@@ -43,9 +45,15 @@ def report(path: str, spans: Sequence[Span], request: Request, source: Sequence[
         chains,
         chosen=request.notation,
         pinned=notation.overrides(request.symbols),
-        declared=prior_in_force(request.prior, keys) if request.prior else None,
+        declared=prior_in_force(request.prior, keys) if request.prior else declared,
         seed=request.seed,
     )
+    return reading, keys
+
+
+def report(path: str, spans: Sequence[Span], request: Request, source: Sequence[str]) -> Report:
+    """`source` holds the words that name the note on a command line."""
+    reading, keys = read(path, spans, request)
     replay = shlex.join(["conjucheck", "check", *source, *request.words()])
     found = [findings.finding(ruling, path, keys) for each in reading.rulings for ruling in each]
     found = [

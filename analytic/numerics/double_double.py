@@ -94,6 +94,15 @@ def matmul(a: Pair, b: Pair) -> Pair:
     return Pair(*_two_sum(high, low))
 
 
+def split(a: Array) -> tuple[Array, Array, Array]:
+    """Each column's leading 17 bits, which BLAS multiplies exactly; the rest; and their scales."""
+    unit = _binade(a, axis=0)
+    shift = 1.5 * 2.0 ** (52 - 17) * unit
+    head = a + shift
+    head -= shift
+    return head, a - head, unit
+
+
 def affine(a: Pair, x: Pair, b: Pair | None = None) -> Array:
     """a @ x + b, rounded to float64. Double-double is used only if the terms cancel."""
     result = a.high @ x.high if b is None else a.high @ x.high + b.high

@@ -10,6 +10,8 @@ from analytic.arrays import Array
 from analytic.numerics import double_double as dd
 from analytic.numerics.double_double import EPS, SAFE_GROWTH, Pair
 
+_WIDE, _MARGIN, _POWER_STEPS = 64, 10.0, 6
+
 
 class Factor(NamedTuple):
     """An upper triangular R with a positive diagonal.
@@ -29,8 +31,13 @@ class Factor(NamedTuple):
     @classmethod
     def of(cls, R: Pair) -> "Factor":
         """Wrap R, estimating its condition in O(M^2)."""
-        reciprocal, _ = lapack.dtrcon(R.high / column_scale(R.high))
-        return cls(R, 1 / reciprocal if reciprocal > 0 else math.inf)
+        scaled = R.high / column_scale(R.high)
+        reciprocal, _ = lapack.dtrcon(scaled)
+        condition = 1 / reciprocal if reciprocal > 0 else math.inf
+        # LAPACK's 1-norm overstates it up to M times, and so would slow every wide problem.
+        if len(scaled) >= _WIDE and _MARGIN < condition < len(scaled) * SAFE_GROWTH:
+            condition = min(condition, _MARGIN * _spectral_condition(scaled))
+        return cls(R, condition)
 
     def solve(self, b: Pair, *, transposed: bool = False) -> Pair:
         """R^-1 b, or R^-T b."""
@@ -75,6 +82,17 @@ class Factor(NamedTuple):
     def log_determinant(self) -> float:
         """ln |R|, which is half of ln |R^T R|."""
         return float(np.log(self.matrix.high.diagonal()).sum())
+
+
+def _spectral_condition(R: Array) -> float:
+    """The ratio of the extreme singular values, by power iteration: within a factor of about 2."""
+    R, ratio = np.asfortranarray(R), 1.0
+    for apply in (blas.dtrmv, blas.dtrsv):
+        x = np.random.default_rng(0).standard_normal(len(R))
+        for _ in range(_POWER_STEPS):
+            x = apply(R, apply(R, x / blas.dnrm2(x)), trans=1)
+        ratio *= blas.dnrm2(x) ** 0.5
+    return ratio
 
 
 def column_scale(R: Array) -> Array:

@@ -14,6 +14,7 @@ from analytic.numerics.rows import Data, Rows, summarise
 _ROWS_WORTH_A_GRAM_MATRIX = 2000
 _SAFE_GRAM_CONDITION = 30.0  # its square is the growth of rounding errors
 _GRAM_BLOCK_ENTRIES = 2**18
+_LONGEST_SUM = 8192  # rows: where they repeat, the rounding of a sum grows with its length
 _PANEL_WIDTH = 8
 
 
@@ -24,6 +25,7 @@ class Triangle(NamedTuple):
     projection: Array  # (M, P)
     misfit: Array  # (P,) the norm of the residuals, roughly: good only for judging errors
     growth: float  # by how much rounding errors were amplified
+    by_gram_matrix: bool = False
 
 
 def triangle(data: Data, R_0: Array, projection_0: Array) -> Triangle:
@@ -76,7 +78,8 @@ def _by_gram_matrix(data: Data, R_0: Array, projection_0: Array) -> Triangle | N
         return tuple(np.sum(terms, axis=0) for terms in zip(*parts, strict=True))
 
     groups = [Rows(Pair(R_0), Pair(projection_0)), data]
-    gram, moment, squares = summarise(products, total, groups, _GRAM_BLOCK_ENTRIES)
+    entries = min(_GRAM_BLOCK_ENTRIES, _LONGEST_SUM * len(R_0))
+    gram, moment, squares = summarise(products, total, groups, entries)
     # Squaring halves the range of exponents that float64 can hold.
     sizes = np.concatenate([gram.diagonal(), squares])
     R = cholesky.upper(gram) if ((sizes > 1e-250) & (sizes < 1e250)).all() else None
@@ -84,4 +87,4 @@ def _by_gram_matrix(data: Data, R_0: Array, projection_0: Array) -> Triangle | N
         return None
     projection = factor.substitute(moment, transposed=True)
     misfit = np.sqrt(np.abs(squares - (projection**2).sum(axis=0)))
-    return Triangle(factor, projection, misfit, factor.condition**2)
+    return Triangle(factor, projection, misfit, factor.condition**2, by_gram_matrix=True)

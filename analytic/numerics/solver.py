@@ -11,10 +11,10 @@ import numpy as np
 from analytic.arrays import Array
 from analytic.errors import IllConditionedError
 from analytic.numerics import double_double as dd
-from analytic.numerics import rank, reduce
+from analytic.numerics import rank, rank_one, reduce
 from analytic.numerics.double_double import EPS, SAFE_GROWTH, Pair
 from analytic.numerics.factor import Factor, column_scale
-from analytic.numerics.rows import Data, Rows, descent, summarise
+from analytic.numerics.rows import Data, Rows, descent, rough_descent, summarise
 
 _WORST_CONDITION = 1e24  # leaves 8 of a pair's 32 digits
 _MAX_CORRECTIONS = 4
@@ -40,6 +40,8 @@ def solve(data: Data, prior: Estimate | None = None) -> Estimate:
         first = reduce.triangle(data, np.zeros((M, M)), np.zeros((M, P)))
     elif N == 0:
         return prior
+    elif N == P == 1 and (updated := _add_row(next(data.chunks()), prior)):
+        return updated
     else:
         R_0 = prior.factor.matrix.high
         first = reduce.triangle(data, R_0, R_0 @ prior.weights.high)
@@ -53,10 +55,13 @@ def solve(data: Data, prior: Estimate | None = None) -> Estimate:
     if factor.condition > SAFE_GROWTH or not _is_accurate(w.high, first, N):
         groups = [data]
         if prior is not None:
-            groups.append(Rows(prior.factor.matrix, dd.matmul(prior.factor.matrix, prior.weights)))
+            R, m_0 = prior.factor.matrix, prior.weights
+            groups.append(Rows(R, dd.matmul(R, m_0) if m_0.high.any() else m_0))
         if factor.condition > SAFE_GROWTH:
             factor = _correct_factor(factor, groups)
-        w = _correct_weights(w, factor, groups, first.misfit)
+        w = _corrected_once(w, first, groups, N) or _correct_weights(
+            w, factor, groups, first.misfit
+        )
     _require_finite(w.high)
     return Estimate(w, factor)
 
@@ -97,7 +102,24 @@ def propagate(x: Estimate, A: Pair, noise: Estimate) -> Estimate:
     return Estimate(dd.add(dd.matmul(A, x.weights), noise.weights), mirrored_inverse(total))
 
 
-def _is_accurate(w: Array, first: reduce.Triangle, N: int) -> bool:
+def _add_row(row: Rows, prior: Estimate) -> Estimate | None:
+    if row.shape[0] != 1:  # a stream may start with an empty chunk
+        return None
+    root = row.precision**0.5 if isinstance(row.precision, float) else np.sqrt(row.precision).item()
+    x, y = root * row.design.high[0], root * row.target.high.item()
+    found = rank_one.add_row(prior.weights.high[:, 0], prior.factor, x, y)
+    return found and Estimate(Pair(found[0][:, None]), found[1])
+
+
+def _corrected_once(w: Pair, first: reduce.Triangle, groups: list[Data], N: int) -> Pair | None:
+    """One step on residuals that are right to float64, where the problem is benign enough."""
+    if not (first.by_gram_matrix and _is_accurate(w.high, first, N, refined=True)):
+        return None
+    half = first.factor.substitute(rough_descent(groups, w.high), transposed=True)
+    return Pair(w.high + first.factor.substitute(half))
+
+
+def _is_accurate(w: Array, first: reduce.Triangle, N: int, refined: bool = False) -> bool:
     """Whether every weight has its digits, counted against its own size or its standard error.
 
     The large weights' rounding spills into the small ones, however good the condition is.
@@ -105,7 +127,8 @@ def _is_accurate(w: Array, first: reduce.Triangle, N: int) -> bool:
     effects = np.abs(w) * column_scale(first.factor.matrix.high)[:, None]
     for effect, misfit in zip(effects.T.tolist(), first.misfit.tolist(), strict=True):
         largest, smallest = max(effect), max(min(effect), misfit / N**0.5)
-        if first.growth * (largest + misfit) > _SAFE_SOLUTION_GROWTH * smallest:
+        error = first.factor.condition * misfit if refined else first.growth * (largest + misfit)
+        if error > _SAFE_SOLUTION_GROWTH * smallest:
             return False
         if misfit < _NEARLY_EXACT_FIT * largest:  # the residuals would be mostly rounding
             return False

@@ -1,14 +1,11 @@
 """The sheet, its key and a student's feedback, each as one HTML file that needs no network."""
 
 from collections.abc import Mapping
-from functools import cache
-
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from conjucheck.classroom import answer_files, by_hand, syllabus, typesetting
 from conjucheck.classroom.sheet import Sheet
 from conjucheck.classroom.work import REMARK
-from conjucheck.render import counterexamples, mathml, wording
+from conjucheck.render import pages
 from conjucheck.results import Result
 
 _MODEL = 2  # of a record's equations: the prior and the likelihood. The rest are answers.
@@ -38,23 +35,4 @@ def feedback(result: Result, marks: Mapping[str, object]) -> str:
 
 
 def _page(template: str, **content: object) -> str:
-    return _environment().get_template(template).render(**content)
-
-
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=ChoiceLoader([PackageLoader(f"conjucheck.{p}") for p in ("classroom", "render")]),
-        autoescape=True,
-        finalize=lambda value: (
-            value if hasattr(value, "__html__") else wording.printable(str(value))
-        ),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.globals.update(
-        counterexamples=counterexamples, mathml=mathml, typesetting=typesetting, wording=wording
-    )
-    return environment
+    return pages.fill("conjucheck.classroom", template, typesetting=typesetting, **content)

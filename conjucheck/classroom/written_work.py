@@ -8,8 +8,7 @@ from conjucheck.claims.symbols import Prior
 from conjucheck.classroom import syllabus
 from conjucheck.classroom.scheme import Scheme
 from conjucheck.classroom.work import Answer, remark
-from conjucheck.errors import InputError
-from conjucheck.notes import documents, findings, judging, notation, scope, statements
+from conjucheck.notes import documents, findings, scope
 from conjucheck.notes.scope import World
 
 FAMILIES = (scope.REGRESSION, scope.UNKNOWN_NOISE, scope.SYSTEM)
@@ -20,18 +19,10 @@ def answers(path: str, scheme: Scheme) -> Iterator[Answer]:
     if family.name not in FAMILIES:
         yield remark(f"Not marked: notes are not read for {family.name}.", "skipped", file=path)
         return
-    chains = statements.read(documents.read(path, request.macros))
-    if len(chains) > proofreading.MOST_STATEMENTS:
-        raise InputError(f"{path} has more than {proofreading.MOST_STATEMENTS:,} formulas.")
-    keys = [name.key for each in chains for side in each for name in side.node.names()]
-    reading = judging.judge(
-        chains,
-        chosen=request.notation,
-        pinned=notation.overrides(request.symbols),
-        # Left to its own priors, a note may go on to a special case without being called wrong.
-        declared=None if scheme.prior == Prior() else scheme.prior,
-        seed=request.seed,
-    )
+    # Left to its own priors, a note may go on to a special case without being called wrong.
+    declared = None if scheme.prior == Prior() else scheme.prior
+    spans = documents.read(path, request.macros)
+    reading, keys = proofreading.read(path, spans, replace(request, prior=None), declared)
     for ruling in (ruling for each in reading.rulings for ruling in each):
         finding = findings.finding(ruling, path, keys)
         if "--" in (finding.hint or ""):  # the options are not the student's to give

@@ -5,15 +5,18 @@ from functools import partial
 from html import escape
 from itertools import count
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from conjucheck.estimates import Estimates
-from conjucheck.render import counterexamples, figures, fits, grids, mathml, tables, wording
+from conjucheck.render import figures, fits, pages, wording
 from conjucheck.results import Plot, Result
 
 
 def render(result: Result) -> str:
-    return _page("report.html", result=result, draw=partial(figures.pictures, serials=count(1)))
+    return pages.fill(
+        "conjucheck.render",
+        "report.html",
+        result=result,
+        draw=partial(figures.pictures, serials=count(1)),
+    )
 
 
 def framed(result: Result) -> str:
@@ -26,28 +29,10 @@ def framed(result: Result) -> str:
 
 
 def render_fit(fit: Estimates, plots: Sequence[Plot]) -> str:
-    return _page("fit.html", fit=fit, fits=fits, pictures=figures.plotted(plots, count(1)))
-
-
-def _page(template: str, **content: object) -> str:
-    environment = Environment(
-        loader=PackageLoader("conjucheck.render"),
-        autoescape=True,
-        finalize=_printable,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
+    return pages.fill(
+        "conjucheck.render",
+        "fit.html",
+        fit=fit,
+        fits=fits,
+        pictures=figures.plotted(plots, count(1)),
     )
-    return environment.get_template(template).render(
-        **content,
-        grids=grids,
-        mathml=mathml,
-        counterexamples=counterexamples,
-        tables=tables,
-        wording=wording,
-    )
-
-
-def _printable(value: object) -> object:
-    return value if hasattr(value, "__html__") else wording.printable(str(value))

@@ -13,6 +13,7 @@ _REWRITES = (
     (r"\\(?:tag\*?|label)\s*\{[^{}]*\}|\\(?:nonumber|notag)\b", ""),
     (r"\\(begin|end)\s*\{(?:split|align\*?|eqnarray\*?)\}", r"\\\1{aligned}"),
     (r"\\[mh]box\b", r"\\text"),
+    (r"\\bar\b", r"\\overline"),  # Chromium sets the short bar too low to be seen
     (r"\\pmb\b", r"\\boldsymbol"),
     ("–", "-"),
 )

@@ -68,7 +68,9 @@ def parts(result: Result) -> list[Result]:
 
 
 def overview(result: Result) -> Table:
-    """A line for each part."""
+    """A line for each part, unless the report has its own table of them."""
+    if result.tables:
+        return result.tables[0]
     columns = {
         "": "",
         "verdict": "",

@@ -4,13 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
+from analytic import regression
 from analytic.numerics import double_double as dd
 from analytic.numerics import solver
 from analytic.numerics.double_double import Pair
+from analytic.numerics.factor import Factor
 from analytic.numerics.rows import Rows
 from tests.analytic import oracle
 from tests.analytic.oracle import digits, exact, matrix_digits, mean_digits, mp, rounded
-from tests.analytic.problems import DIGITS, generic
+from tests.analytic.problems import DIGITS, Problem, generic
 
 
 @given(st.integers(0, 2**32), st.sampled_from([1, 5, 200]), st.sampled_from([0, 40]))
@@ -46,3 +48,31 @@ def test_weighted_rows_with_several_outputs(offset, copies):
     for p in range(2):
         expected, _ = oracle.least_squares(root * exact(Phi), root * exact(T[:, p]))
         assert digits(got[:, p], expected) >= DIGITS
+
+
+@pytest.mark.parametrize("smallest", [0.9, 1e-2, 1e-4])
+def test_a_wide_factors_condition_is_never_much_understated(smallest):
+    rng = np.random.default_rng(0)
+    turn = np.linalg.qr(rng.normal(size=(100, 100))).Q
+    R = np.linalg.qr(np.r_[smallest, rng.uniform(1, 2, 99)][:, None] * turn, mode="r")
+    assert Factor.of(Pair(R)).condition >= np.linalg.cond(R / np.abs(R).max(axis=0))
+
+
+def test_a_wide_fit_with_a_weight_near_zero_matches_exact_arithmetic():
+    # Repeated rows repeat their rounding errors, which then do not average out.
+    rng, M, k = np.random.default_rng(0), 70, 20
+    Phi = rng.normal(size=(3 * M, M))
+    t = Phi @ np.r_[0, rng.normal(0, 30, M - 1)] + rng.normal(size=3 * M)
+    problem = Problem(Phi, t, np.zeros(M), 1e4 * np.eye(M), float(k))
+    tall = problem._replace(Phi=np.tile(Phi, (k, 1)), t=np.tile(t, k), beta=1.0)
+    assert mean_digits(tall.posterior().mean, *problem.exact_posterior()) >= DIGITS
+
+
+def test_a_thousand_updates_match_mpmath():
+    problem = generic(N=1000, M=6)
+    m_N, S_N = problem.exact_posterior()
+    belief = problem.prior
+    for phi, t in zip(problem.Phi, problem.t, strict=True):
+        belief = regression.update(belief, phi, t, noise_precision=problem.beta)
+    assert mean_digits(belief.mean, m_N, S_N) >= DIGITS
+    assert matrix_digits(belief.covariance, S_N) >= DIGITS
