@@ -20,7 +20,7 @@ def votes(x: Array, kernel: Function, bumps: Function, powers: Function) -> Iter
                 f"With {name}, the largest vote is that of the target at {x[k.argmax()]:.2f}.",
                 xlabel="input of the target",
                 ylabel="vote in the prediction",
-                ylim=(-0.08, 0.28),
+                ylim=(-0.16, 0.26),
             )
             axes.axhline(0, color=MUTED, linewidth=0.6)
             axes.vlines(x, 0, k, color=EXACT, linewidth=1)

@@ -113,5 +113,8 @@ def test_every_page_fits_a_phone_and_works_offline(course, tab):
         tab.page.goto(path.as_uri())
         tab.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
         assert not tab.scrolls_sideways, path.name
+        cut = "all => all.filter(each => each.scrollWidth > each.clientWidth + 1).length"
+        if path != page(course, "families"):  # whose formulas are the records', and may scroll
+            assert tab.page.locator(".math").evaluate_all(cut) == 0, path.name
         assert tab.page.locator(".control:visible").count() == tab.page.locator(".control").count()
     assert (tab.network, tab.errors) == ([], [])
