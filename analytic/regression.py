@@ -8,12 +8,14 @@ or one for each row, which makes beta Phi^T Phi the weighted sum over the rows (
 `Phi_low` is optional: what rounding took from the entries of Phi, as from `basis.polynomial_low`.
 """
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from analytic import validate
 from analytic.arrays import Array
-from analytic.errors import InputError
+from analytic.errors import IllConditionedError, InputError
 from analytic.gaussian import Gaussian
 from analytic.numerics import double_double as dd
 from analytic.numerics import solver
@@ -38,8 +40,12 @@ def posterior(
     These are the normal equations of least squares on the data and the prior together.
     """
     M = validate.instance("prior", prior, Gaussian).size
-    data = validate.data(Phi, t, Phi_low, columns=M, noise_precision=noise_precision)
-    return Gaussian.from_estimate(solver.solve(data, prior.estimate))
+    check = partial(validate.data, Phi, t, Phi_low, columns=M, noise_precision=noise_precision)
+    try:  # a NaN or an infinity fails the solve, so they need no pass of their own
+        return Gaussian.from_estimate(solver.solve(check(entries=False), prior.estimate))
+    except IllConditionedError:
+        check()
+        raise
 
 
 def update(prior: Gaussian, phi: ArrayLike, t: ArrayLike, *, noise_precision: float) -> Gaussian:

@@ -113,8 +113,16 @@ def data(
     *,
     columns: int | None = None,
     noise_precision: ArrayLike = 1.0,
+    entries: bool = True,
 ) -> Rows:
-    """A design matrix, one target for each of its rows, and the precision of their noise."""
+    """A design matrix, one target for each of its rows, and the precision of their noise.
+
+    Without `entries`, arrays of the right shapes are not searched for values that are not finite.
+    """
+    if not entries and Phi_low is None:
+        high, b = real("Phi", Phi), real("t", t)
+        if b.ndim == 1 and high.shape == (len(b), columns):
+            return Rows(Pair(high), Pair(b[:, None]), noise(noise_precision, len(b)))
     A = design(Phi, Phi_low, columns)
     b = vector("t", t, len(A.high), per="row of Phi")
     return Rows(A, Pair(b[:, None]), noise(noise_precision, len(b)))

@@ -23,6 +23,7 @@ from conjucheck.report import Report
 from conjucheck.results import Finding, Resolution, Table
 from conjucheck.settings import Settings
 from pymc_models import SamplerError
+from pymc_models.collector import rarely
 
 if TYPE_CHECKING:
     from conjucheck.checks.exact import Exact
@@ -43,7 +44,7 @@ class _Evidence:
 
 def judge(case: Case, settings: Settings, draws: Any = None) -> Report:
     # The chains take the cores. BLAS's own threads only slow small matrices, and change digits.
-    with threadpool_limits(1, user_api="blas"):
+    with threadpool_limits(1, user_api="blas"), rarely():
         return _judge(case, settings, draws)
 
 

@@ -6,6 +6,7 @@ Submodules load on first use, because PyMC is slow to import.
 from importlib import import_module
 from types import ModuleType
 
+from pymc_models.collector import rarely
 from pymc_models.errors import InputError, SamplerError
 
 __all__ = ["InputError", "SamplerError"]
@@ -13,7 +14,8 @@ __all__ = ["InputError", "SamplerError"]
 
 def __getattr__(name: str) -> ModuleType:
     try:
-        return import_module(f"{__name__}.{name}")
+        with rarely():
+            return import_module(f"{__name__}.{name}")
     except ModuleNotFoundError as error:
         if error.name != f"{__name__}.{name}":
             raise

@@ -26,10 +26,11 @@ from pytensor.graph.traversal import ancestors, toposort
 from pymc_models.batches import Values, batched, python_function
 from pymc_models.density import log_density
 from pymc_models.inputs import Array
+from pymc_models.products import with_products
 from pymc_models.target import Points, Target
 
-# Only code that is pinned by a version number can be known by its name.
-_PINNED = ("builtins", "copyreg", "numpy", "scipy", "pytensor", "pymc")
+# Only code that is pinned by a version number or, as ours is, by a hash can be known by its name.
+_PINNED = ("builtins", "copyreg", "numpy", "scipy", "pytensor", "pymc", "pymc_models")
 
 
 class Kernel:
@@ -39,7 +40,7 @@ class Kernel:
         self.names, self._view = target.names, view
         self.centre: Array = np.concatenate([value.ravel() for value in start.values()])
         self._shapes = [value.shape for value in start.values()]
-        logp = log_density(view)
+        logp = with_products(log_density(view), view.value_vars)
         fixed = _data_parts(logp, view.value_vars)
         inputs = [part.type() for part in fixed]
         self._logp = clone_replace(logp, dict(zip(fixed, inputs, strict=True)))

@@ -6,6 +6,7 @@ module alone, their versions are capped, and the tests hold the result to the pu
 """
 
 import hashlib
+import math
 import os
 import pickle
 import sys
@@ -23,7 +24,7 @@ import numba
 import numpy as np
 import pytensor
 from numba.core import ccallback, compiler, serialize
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic
 
 from pymc_models.batches import Values
 from pymc_models.inputs import Array
@@ -37,11 +38,14 @@ _LOGP = """
 def function(size, point, gradient, logp, table):
     try:
         value, slopes = inner(carray(point, size), {data})
-        carray(logp, ())[()] = value
-        carray(gradient, size)[:] = slopes
     except Exception:
         return 1
-    return 0 if np.isfinite(value) and np.isfinite(slopes).all() else 3
+    logp[0] = value.item()
+    finite = math.isfinite(logp[0])
+    for index in range(size):  # an assignment to a slice would take seconds to compile
+        gradient[index] = slopes[index]
+        finite &= math.isfinite(slopes[index])
+    return 0 if finite else 3
 """
 _COPY = """
 def function(size, length, point, draw, table):
@@ -59,8 +63,8 @@ def cache_folder() -> Path:
 class _Store:
     """What numba asks of a cache. A file holds a checksum, so a damaged one is just a miss."""
 
-    def __init__(self, key: str) -> None:
-        self.key = key
+    def __init__(self, key: str, on_miss: Callable[[], None]) -> None:
+        self.key, self.on_miss = key, on_miss
 
     def _path(self, context: Any) -> Path:
         setting = (self.key, _versions(), context.codegen().magic_tuple())
@@ -73,6 +77,7 @@ class _Store:
             if stored[:32] == hashlib.sha256(path.name.encode() + stored[32:]).digest():
                 context.refresh()
                 return compiler.CompileResult._rebuild(context, *pickle.loads(stored[32:]))
+        self.on_miss()
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
@@ -92,21 +97,28 @@ class _Store:
 @cache
 def _versions() -> tuple[Any, ...]:
     here = Path(__file__)
-    sources = b"".join(here.with_name(name).read_bytes() for name in (here.name, "kernel.py"))
+    sources = b"".join(
+        here.with_name(name).read_bytes() for name in (here.name, "kernel.py", "products.py")
+    )
     flags = (pytensor.config.floatX, pytensor.config.numba__fastmath)
     return sys.version, hashlib.sha256(sources).hexdigest(), flags, *map(version, _LIBRARIES)
 
 
-def _cfunc(source: str, arguments: tuple[Any, ...], key: str | None, **names: Any) -> Any:
+def _cfunc(
+    source: str, arguments: tuple[Any, ...], key: str | None, names: Callable[[], Any] = dict
+) -> Any:
+    """`names` gives what the source calls. Stored code does without it."""
     if key in _loaded:
         return _loaded[key]
-    scope = {"__name__": __name__, "np": np, "carray": numba.carray, **names}
+    scope = {"__name__": __name__, "math": math, "np": np, "carray": numba.carray}
     # numba makes symbols from names, and two functions of one name must not meet in a process.
     name = f"function_{key or os.urandom(8).hex()}"
     exec(source.replace("function", name, 1), scope)
     function: Any = ccallback.CFunc(scope[name], (arguments, numba.int64), {}, {})
     if key:
-        function._cache = _Store(key)
+        function._cache = _Store(key, lambda: scope.update(names()))
+    else:
+        scope.update(names())
     function.compile()
     if key:
         _loaded[key] = function
@@ -124,21 +136,11 @@ def _pointer(typing: Any, address: Any) -> Any:
 def compile_kernel(kernel: Kernel) -> Any:
     """The log density and gradient as a C function, which finds its data through a table."""
 
-    def inner(*arguments: Any) -> Any: ...
-
-    @cache
-    def jitted() -> Any:
-        return pytensor.function(*kernel.graph(), mode="NUMBA", on_unused_input="ignore").vm.jit_fn
-
-    # numba looks inside only when it compiles, so stored code costs no work on the graph.
-    @overload(inner)  # type: ignore[untyped-decorator]
-    def _inner(*arguments: Any) -> Callable[..., Any]:
-        function = jitted()
-
-        def call(*arguments: Any) -> Any:
-            return function(*arguments)
-
-        return call
+    def names() -> dict[str, Any]:
+        made = pytensor.function(*kernel.graph(), mode="NUMBA", on_unused_input="ignore").vm.jit_fn
+        # Without its wrappers for Python, which would be compiled and never called.
+        options = made.targetoptions | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+        return {"inner": numba.jit(made.py_func, **options), "pointer": _pointer}
 
     data, slot = [], 0
     for var in kernel.data_inputs:
@@ -149,7 +151,7 @@ def compile_kernel(kernel: Kernel) -> Any:
         slot += 1 + var.ndim
     arguments = (numba.int64, _DOUBLES, _DOUBLES, _DOUBLES, _TABLE)
     source = _LOGP.format(data=", ".join(data))
-    return _cfunc(source, arguments, kernel.fingerprint, inner=inner, pointer=_pointer)
+    return _cfunc(source, arguments, kernel.fingerprint, names)
 
 
 @cache

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
-from arviz_stats.base import array_stats
 
 from conjucheck.arrays import labels
+from conjucheck.checks import summaries
 from conjucheck.checks.budget import Test
-from conjucheck.checks.statistical import coordinates, standardised
+from conjucheck.checks.statistical import coordinates
 from conjucheck.claims.draws import Draws
 
 MOST_R_HAT = 1.01
@@ -52,7 +52,7 @@ def examine(draws: Draws, claimed: Collection[str], others: Collection[str]) -> 
             return Health((f"{own[coordinate]} never moves in chain {chain}.",), usable=False)
         names += [label for label, kept in zip(own, keep, strict=True) if kept]
         blocks.append(series[keep])
-    series = standardised(np.concatenate(blocks))
+    series = np.concatenate(blocks)
     faults = [
         f"Chains {a} and {b} are copies of each other; give each chain a seed of its own."
         for a, b in combinations(range(min(series.shape[1], 16)), 2)
@@ -60,12 +60,10 @@ def examine(draws: Draws, claimed: Collection[str], others: Collection[str]) -> 
     ][:1]
     if series.shape[1] == 1:
         series = series[:, 0, : length // 2 * 2].reshape(len(series), 2, -1)
-    with np.errstate(all="ignore"):
-        r_hat = np.nan_to_num(array_stats.rhat(series), nan=np.inf)
-        ess = np.minimum(
-            array_stats.ess(series, method="bulk"),
-            array_stats.ess(series, method="tail", prob=0.05),
-        )
+    r_hat = np.nan_to_num(summaries.r_hat(series), nan=np.inf)
+    ess = np.minimum(
+        summaries.ess(series, method="bulk"), summaries.ess(series, method="tail", prob=0.05)
+    )
     if r_hat.max() > MOST_R_HAT:
         faults.append(
             f"R-hat is {r_hat.max():.3f} for {names[r_hat.argmax()]}, above {MOST_R_HAT}."

@@ -105,25 +105,26 @@ class _Summary:
     def __init__(self, subject: Subject, draws: Draws) -> None:
         from arviz_stats.base import array_stats
 
-        from conjucheck.checks.statistical import TAILS, coordinates, standardised
+        from conjucheck.checks import summaries
+        from conjucheck.checks.statistical import TAILS, coordinates
 
         self.subject, law = subject, subject.entry.law
         assert law is not None
         assert law.margins is not None
         frozen, each = law.margins.frozen, law.margins.each
         x = coordinates(draws.values[subject.name])
-        unit, flat = standardised(x), x.reshape(len(x), -1)
+        flat = x.reshape(len(x), -1)
         mean = array_stats.mean(flat, axis=1, round_to="none")
         sd = array_stats.std(flat, axis=1, round_to="none")
         self.centred = flat - mean[:, None]
-        scale = flat.std(axis=1)  # of `unit`
-        sd_error = scale * array_stats.mcse(unit, method="sd")
+        scale = flat.std(axis=1)
+        sd_error = scale * summaries.mcse(x, method="sd")
         self.columns: dict[str, tuple[list[str], Array, Array, Array]] = {
             "mean": (
                 _labels(subject, subject.mean_name, "mean"),
                 each(frozen.mean()),
                 mean,
-                scale * array_stats.mcse(unit, method="mean"),
+                scale * summaries.mcse(x, method="mean"),
             ),
             "variance": (_spread_labels(subject), each(frozen.var()), sd**2, 2 * sd * sd_error)
             if is_normal(law)
@@ -134,7 +135,7 @@ class _Summary:
                 _labels(subject, subject.name, f"q{100 * p:.0f}"),
                 each(frozen.ppf(p)),
                 np.quantile(flat, p, axis=1),
-                scale * array_stats.mcse(unit, method="quantile", prob=p),
+                scale * summaries.mcse(x, method="quantile", prob=p),
             )
 
     def row(self, test: Test) -> Row:

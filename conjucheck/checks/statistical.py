@@ -9,12 +9,13 @@ from math import pi, prod, sqrt
 from typing import Any
 
 import numpy as np
-from arviz_stats.base import array_stats
 from scipy import special, stats
 
 from conjucheck.arrays import Array
+from conjucheck.checks import summaries
 from conjucheck.checks.budget import Kind, Test, z_score
 from conjucheck.checks.subjects import Subject, is_normal
+from conjucheck.checks.summaries import standardised
 from conjucheck.claims.draws import Draws
 from conjucheck.claims.laws import Elementwise, Law, Normal
 
@@ -24,15 +25,6 @@ _IMPOSSIBLE_Z = 99.0
 _QUARTILE = float(special.ndtri(0.75))
 _FOLDED_MEAN, _FOLDED_SD = sqrt(2 / pi), sqrt(1 - 2 / pi)
 _FOLDED_SKEW = (4 / pi - 1) * _FOLDED_MEAN / _FOLDED_SD**3
-
-
-def standardised(series: Array) -> Array:
-    """Each (chain, draw) block at mean 0 and sd 1: ArviZ takes a tiny spread for none."""
-    centred = series - series.mean(axis=(-2, -1), keepdims=True)
-    size = np.abs(centred).max(axis=(-2, -1), keepdims=True)
-    centred /= np.where(size > 0, size, 1.0)
-    sd = centred.std(axis=(-2, -1), keepdims=True)
-    return np.asarray(centred / np.where(sd > 0, sd, 1.0))
 
 
 def coordinates(values: Array) -> Array:
@@ -114,7 +106,7 @@ class _Tests:
         **more: Any,
     ) -> list[Test]:
         # An ESS above the number of draws is real, but its estimate is too noisy to rely on.
-        ess = np.minimum(array_stats.ess(standardised(series), method="mean"), series[0].size)
+        ess = np.minimum(summaries.ess(series, method="mean"), series[0].size)
         error = series.mean(axis=(1, 2)) - mean
         z = z_score(error, variance, skew, ess)
         return [
@@ -157,7 +149,7 @@ class _Tests:
         return self._averages(
             "cross",
             correlation is not None,
-            z[i] * z[j],
+            _pairwise(z, i, j),
             rho,
             variance,
             2 * rho * (3 + rho**2) / variance**1.5,
@@ -191,6 +183,14 @@ class _Tests:
 
 def _centred(series: Array) -> Array:
     return np.asarray(series - series.mean(axis=(1, 2), keepdims=True))
+
+
+def _pairwise(z: Array, rows: Any, columns: Any) -> Array:
+    """z[rows] * z[columns], without two copies as large."""
+    products = np.empty((len(rows), *z.shape[1:]))
+    for i, j, product in zip(rows, columns, products, strict=True):
+        np.multiply(z[i], z[j], out=product)
+    return products
 
 
 def _products(a: Array, b: Array) -> Array:

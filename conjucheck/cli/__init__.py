@@ -15,6 +15,7 @@ from conjucheck.cli.fit import fit
 from conjucheck.cli.learn import learn
 from conjucheck.cli.output import BAD_INPUT, INTERRUPTED, Outcome
 from conjucheck.cli.show import show
+from pymc_models.collector import rarely
 
 app = App(
     name="conjucheck",
@@ -33,10 +34,9 @@ app.command(show)
 
 def run() -> None:
     """The command as a process of its own."""
-    # Importing PyMC makes millions of objects that stay, and each full collection walks them all.
-    gc.set_threshold(200_000, 50, 100)
-    status = main()
-    gc.freeze()  # as does the interpreter on its way out
+    with rarely():
+        status = main()
+        gc.freeze()  # or the interpreter would collect once more on its way out
     raise SystemExit(status)
 
 

@@ -15,7 +15,7 @@ FUNCTIONS = frozenset({"ln", "exp", "det", "tr", "diag"})
 # Words that are one name, whether or not they are set upright.
 WORDS = frozenset(
     "RSS SSE SSR MSE Var Cov Normal Gaussian Gauss MVN IG Gam Ga InvGamma NIG "
-    "const Loss loss cost Cost Pr".split()
+    "St Student StudentT MVT MVSt const Loss loss cost Cost Pr".split()
 )
 _SAME = {
     "log": "ln",

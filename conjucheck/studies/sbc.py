@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import cloudpickle
 import numpy as np
-from arviz_stats.base import array_stats
 
 from conjucheck import verdict
 from conjucheck.arrays import Array, Points, labels
-from conjucheck.checks.statistical import standardised
+from conjucheck.checks import summaries
 from conjucheck.claims import python_file
 from conjucheck.claims.user_code import UserCodeError
 from conjucheck.errors import InputError
@@ -186,5 +185,5 @@ def _mixing(values: Array, logp: Array) -> str:
     series = np.vstack([values.T[moving], logp])[:, None]
     # An antithetic chain mixes fast in its place and slowly in its spread.
     spread = np.abs(series - np.median(series, axis=-1, keepdims=True))
-    ess = array_stats.ess(standardised(np.concatenate([series, spread])), method="mean")
+    ess = summaries.ess(np.concatenate([series, spread]), method="mean")
     return "" if ess.min() >= _LEAST_ESS else "too low an ESS"

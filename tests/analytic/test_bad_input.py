@@ -90,3 +90,16 @@ def test_importing_leaves_scipy_stats_unloaded():
     code = "import sys, analytic; sys.exit('scipy.stats' in sys.modules)"
     root = Path(analytic.__file__).parents[1]
     assert subprocess.run([sys.executable, "-c", code], cwd=root, check=False).returncode == 0
+
+
+@pytest.mark.parametrize("N", [1, 5, 3000])
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("name", ["Phi", "t"])
+def test_a_value_that_is_not_finite_is_named_on_every_path(N, bad, name):
+    rng = np.random.default_rng(0)
+    data = {"Phi": rng.normal(size=(N, 3)), "t": rng.normal(size=N)}
+    data[name].flat[-1] = bad
+    with pytest.raises(InputError, match=f"{name} must be finite"):
+        regression.posterior(
+            **data, prior=Gaussian.isotropic(size=3, precision=2), noise_precision=3
+        )

@@ -155,7 +155,9 @@ def fits(folder):
 
 def start(folder):
     bare = partial(process, sys.executable, "-c", "pass")
-    show("`conjucheck --help`", *in_turn(partial(process, *COMMAND, "--help"), bare), "Python")
+    costs = in_turn(partial(process, *COMMAND, "--help"), bare)
+    # A child's peak memory is never less than this process's own.
+    show("`conjucheck --help`", *(Cost(cost.seconds, 0) for cost in costs), "bare Python")
     plain, page = in_turn(compare, partial(compare, "--report", folder / "report.html"))
     size = (folder / "report.html").stat().st_size / 1000
     show(f"`compare --report` of {size:.0f} kB", page, plain, "without it")

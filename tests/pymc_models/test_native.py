@@ -7,10 +7,13 @@ import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
 import pytest
+from pytensor.graph.traversal import toposort
 
 from pymc_models import native
+from pymc_models.batches import python_function
 from pymc_models.kernel import Kernel
 from pymc_models.nuts import Nuts
+from pymc_models.products import Product
 from pymc_models.target import Target
 
 Y = np.array([0.3, 1.9, 0.8])
@@ -71,3 +74,21 @@ def test_stored_code_gives_the_same_draws_and_is_rebuilt_when_damaged(tmp_path, 
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout.strip() == expected, result.stderr
     assert damaged.read_bytes() != stored[damaged][:-9] + bytes(9)
+
+
+def test_products_leave_the_density_and_its_gradient_as_they_were():
+    rng = np.random.default_rng(0)
+    A, L = rng.normal(size=(5, 3)), np.tril(rng.normal(size=(3, 3)), -1) + np.diag([1, 2, 0.5])
+    with pm.Model() as made:
+        w = pm.MvNormal("w", [1.0, 0.0, -2.0], chol=L)
+        pm.Normal("y", A @ w + pt.tanh(pt.dot(A * 2, w)) + w @ A.T, observed=rng.normal(size=5))
+    kernel, point = Kernel(Target(made)), rng.normal(size=3)
+    inputs, outputs = kernel.graph()
+    assert sum(isinstance(node.op, Product) for node in toposort(outputs)) >= 6
+    logp, gradient = python_function(inputs, outputs)(point, *kernel.data())
+    public = {"mode": "FAST_COMPILE"}
+    assert logp == pytest.approx(made.compile_logp(**public)({"w": point}), rel=1e-12)
+    assert gradient == pytest.approx(made.compile_dlogp(**public)({"w": point}), rel=1e-12)
+    compiled = run(Target(made))
+    last = {"w": compiled.values["w"][0, -1]}
+    assert compiled.logp[0, -1] == pytest.approx(made.compile_logp(**public)(last), rel=1e-12)

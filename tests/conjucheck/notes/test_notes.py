@@ -233,6 +233,7 @@ def test_the_correction_is_in_the_notes_own_letters_and_is_right(checked):
         (r"a_N = a_0 + N/2, \quad \ln p(w | y) = \ln p(y | w) + \ln p(w) - \ln p(y)", "agrees"),
         (r"m_N = \beta S_N \Phi^T t \text{ where } S_N^{-1} = \alpha I + \Phi^T \Phi", "disagrees"),
         (r"\hat w = (X^T X)^{-1} X^T y, \quad \hat w_q = (X_q^T X_q) X_q^T y", "inconclusive"),
+        (r"w | y \sim \mathrm{St}_{2 a_N}(w_N, V_N)", "disagrees"),
         (r"S_N = S_N", "inconclusive"),
         (r"S_N = (S_N^{-1})^{-1}", "inconclusive"),
         (r"E = m c^2", "inconclusive"),  # nothing is checked
