@@ -9,7 +9,7 @@ from contextlib import contextmanager
 def rarely() -> Iterator[None]:
     """The imports make millions of objects that stay, and each full collection visits them all."""
     before = gc.get_threshold()
-    gc.set_threshold(before[0] and 200_000, 50, 100)
+    gc.set_threshold(before[0] and 1_000_000, 50, 100)
     try:
         yield
     finally:

@@ -130,11 +130,11 @@ class _Summary:
             if is_normal(law)
             else (_spread_labels(subject), each(frozen.std()), sd, sd_error),
         }
-        for p in TAILS:
+        for p, quantiles in zip(TAILS, np.quantile(flat, TAILS, axis=1), strict=True):
             self.columns[f"{p:.0%}"] = (
                 _labels(subject, subject.name, f"q{100 * p:.0f}"),
                 each(frozen.ppf(p)),
-                np.quantile(flat, p, axis=1),
+                quantiles,
                 scale * summaries.mcse(x, method="quantile", prob=p),
             )
 

@@ -146,16 +146,19 @@ class _Tests:
         chosen = _largest((_products(z, z)[rows, columns] - rho) / np.sqrt(1 + rho**2))
         i, j, rho = rows[chosen], columns[chosen], rho[chosen]
         variance = 1 + rho**2
-        return self._averages(
-            "cross",
-            correlation is not None,
-            _pairwise(z, i, j),
-            rho,
-            variance,
-            2 * rho * (3 + rho**2) / variance**1.5,
+        pairs, skew = (
             list(zip(i.tolist(), j.tolist(), strict=True)),
-            weight=len(rows) / len(chosen),
+            2 * rho * (3 + rho**2) / variance**1.5,
         )
+        raw, weight = correlation is not None, len(rows) / len(chosen)
+        # One at a time: all the products together would be many times the size of the draws.
+        return [
+            test
+            for (a, b), mean, spread, lean in zip(pairs, rho, variance, skew, strict=True)
+            for test in self._averages(
+                "cross", raw, (z[a] * z[b])[None], mean, spread, lean, [(a, b)], weight=weight
+            )
+        ]
 
     def _dependence(self, z: Array) -> Iterator[Test]:
         """Neither the place nor the size of a score may follow the other variables."""
@@ -183,14 +186,6 @@ class _Tests:
 
 def _centred(series: Array) -> Array:
     return np.asarray(series - series.mean(axis=(1, 2), keepdims=True))
-
-
-def _pairwise(z: Array, rows: Any, columns: Any) -> Array:
-    """z[rows] * z[columns], without two copies as large."""
-    products = np.empty((len(rows), *z.shape[1:]))
-    for i, j, product in zip(rows, columns, products, strict=True):
-        np.multiply(z[i], z[j], out=product)
-    return products
 
 
 def _products(a: Array, b: Array) -> Array:
