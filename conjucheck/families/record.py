@@ -76,7 +76,7 @@ class Family:
     # A problem's inputs, cut down to the data points with the given indices.
     rows: Callable[[Mapping[str, Any], NDArray[np.int_]], Mapping[str, Any]]
     carry: Mapping[str, str]  # each symbol of the prior -> the posterior's that takes its place
-    equations: tuple[str, ...]  # LaTeX: the model, then its posterior, predictive and evidence
+    equations: tuple[str, ...]  # LaTeX: prior, likelihood, and then the results
     notation: tuple[Notation, ...] = ()
     model_faults: tuple[ModelFault, ...] = ()
     sampler_faults: tuple[SamplerFault, ...] = ()

@@ -5,11 +5,11 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from conjucheck.lessons import markup
 from conjucheck.lessons.lesson import Built, Lesson
-from conjucheck.render import figures, tables, wording
+from conjucheck.render import figures, pages
 from conjucheck.report import Report
 
 _ROWS = 5
@@ -65,14 +65,6 @@ def check(
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        # The reports' style sheet is the base of the course's.
-        loader=ChoiceLoader([PackageLoader(f"conjucheck.{p}") for p in ("lessons", "render")]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.globals.update(markup=markup, tables=tables, wording=wording)
+    environment = pages.environment("conjucheck.lessons")
+    environment.globals["markup"] = markup
     return environment

@@ -9,12 +9,12 @@ from conjucheck.render import counterexamples, grids, mathml, tables, wording
 
 def fill(package: str, template: str, /, **content: object) -> str:
     """A template of `package`, which may use those of the reports."""
-    return _environment(package).get_template(template).render(**content)
+    return environment(package).get_template(template).render(**content)
 
 
 @cache
-def _environment(package: str) -> Environment:
-    environment = Environment(
+def environment(package: str) -> Environment:
+    made = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("conjucheck.render")]),
         autoescape=True,
         finalize=_printable,
@@ -23,10 +23,10 @@ def _environment(package: str) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(
+    made.globals.update(
         counterexamples=counterexamples, grids=grids, mathml=mathml, tables=tables, wording=wording
     )
-    return environment
+    return made
 
 
 def _printable(value: object) -> object:
