@@ -233,10 +233,13 @@ def _sniff(lines: Sequence[str]) -> str:
     ):
         return " "
     sample = "\n".join(re.sub(" +", " ", line).strip(" ") for line in plain)
+    # In a short file, a mark inside a text cell may look as regular as the separator.
+    bare = "\n".join(middle).replace('"', "")
+    marks = "".join(m for m in _DELIMITERS if any(map(is_number, re.split(f"[\n{m}]", bare))))
     sniffer = csv.Sniffer()
     sniffer.preferred = list(_DELIMITERS)
     try:
-        return sniffer.sniff(sample, _DELIMITERS).delimiter
+        return sniffer.sniff(sample, marks or _DELIMITERS).delimiter
     except csv.Error:  # a single column, or ragged rows
         return next((mark for mark in "\t;" if all(mark in line for line in middle)), ",")
 

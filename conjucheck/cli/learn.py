@@ -32,7 +32,7 @@ def learn(
         listing: Print the lessons.
         exercises: Write a sheet of exercises and its key, in place of the course.
         family: The family of the exercises, such as regression.
-        live: Serve a notebook with sliders, on 127.0.0.1. It needs conjucheck[live].
+        live: Serve a notebook with sliders, on 127.0.0.1. It needs the `live` extra.
         port: The notebook's port. Default: 2718, or any other if that is taken.
         seed: The same seed gives the same data and draws.
     """

@@ -129,7 +129,7 @@ def _correction(ruling: Ruling, quantity: str, prior: Prior, keys: Collection[st
     assert scope is not None
     assert left is not None
     own = [name.key for name in (ruling.right or left).names()]
-    keys = [*own, *keys]
+    keys = [*own, *keys, "beta", "sigma"]  # where the noise is dropped, its letter may be too
     for template in notation.tables()["corrections"].get(quantity, ()):
         if quantity == "m_N" and ("m_0" in template) == prior.zero_mean:
             continue

@@ -83,7 +83,7 @@ def started(seed: int, jobs: int | None, scheduler: str | None) -> Iterator[Work
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("A scheduler needs Dask: pip install 'conjucheck[dask]'.") from None
+        raise InputError("A scheduler needs Dask: pip install '.[dask]' in a clone.") from None
     try:
         client = Client(scheduler, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -27,7 +27,7 @@ def serve(*, port: int | None = None, seed: int | None = 0) -> NoReturn:
         import uvicorn
         from starlette.middleware.trustedhost import TrustedHostMiddleware
     except ImportError:
-        raise InputError("--live needs marimo: pip install 'conjucheck[live]'.") from None
+        raise InputError("--live needs marimo: pip install '.[live]' in a clone.") from None
 
     with _listening(port) as listener, suppress(KeyboardInterrupt):
         builder = marimo.create_asgi_app(quiet=True, html_head=f"<style>{_style()}</style>")

@@ -7,7 +7,7 @@ import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import given, seed
+from hypothesis import example, given, seed
 from hypothesis import strategies as st
 
 from conjucheck.data import columns, reader, sources, text, workbook
@@ -267,6 +267,7 @@ def test_published_files(shared_data, name, rows, dropped, first):
     assert next(iter(selection)).iloc[0][list(first)].to_dict() == first
 
 
+@example(rows=[(0.0, np.nan, "f;g"), (0.0, np.nan, "a")], marks=",.", encoding="utf-8", index=False)
 @seed(2028)
 @given(
     rows=st.lists(

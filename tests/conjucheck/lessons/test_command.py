@@ -84,7 +84,7 @@ def test_a_port_in_use(capsys):
 def test_live_without_marimo(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "marimo", None)
     assert main(["learn", "--live"]) == 2
-    assert "pip install 'conjucheck[live]'" in capsys.readouterr().err
+    assert "pip install '.[live]'" in capsys.readouterr().err
 
 
 def test_the_list(capsys):

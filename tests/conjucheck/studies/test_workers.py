@@ -48,7 +48,7 @@ def test_a_scheduler_that_is_not_there_or_has_no_workers(monkeypatch):
 
 def test_without_dask_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(conjucheck.InputError, match=r"conjucheck\[dask\]"):
+    with pytest.raises(conjucheck.InputError, match=r"\[dask\]"):
         resolutions(scheduler="never used")
 
 
