@@ -11,13 +11,13 @@ known of a weight, or of the noise, leave too few digits in that subtraction and
 import math
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from analytic import unknown_noise, validate
-from analytic.arrays import Array, read_only
+from analytic.arrays import Array, Locked, read_only
 from analytic.errors import IndispensableRowError, InputError
 from analytic.gaussian import LOG_2PI, Gaussian
 from analytic.numerics import double_double as dd
@@ -33,7 +33,7 @@ _LEAST_SHARE = 5e-4  # that a subtraction may leave: of 13 digits, it keeps 10
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class CrossValidation:
+class CrossValidation(Locked):
     """The predictive of each target, given the data outside its fold. Arrays have shape (N,).
 
     Attributes:
@@ -55,11 +55,6 @@ class CrossValidation:
     def __post_init__(self) -> None:
         for array in vars(self).values():
             read_only(array)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # Arrays come out of a pickle writable.
-        vars(self).update(state)
-        self.__post_init__()
 
     @property
     def total(self) -> float:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from analytic import validate
-from analytic.arrays import Array, read_only
+from analytic.arrays import Array, Locked, read_only
 from analytic.errors import InputError
 from analytic.numerics import cholesky
 
@@ -23,15 +23,7 @@ def _stats() -> Any:
     return stats
 
 
-class _Value:
-    def __post_init__(self) -> None:
-        raise NotImplementedError
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # Arrays come out of a pickle writable.
-        vars(self).update(state)
-        self.__post_init__()
-
+class _Value(Locked):
     def _hold(self, **parameters: Any) -> None:
         for name, value in parameters.items():
             array = np.array(value)

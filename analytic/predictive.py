@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from analytic import validate
-from analytic.arrays import Array, read_only
+from analytic.arrays import Array, Locked, read_only
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Predictive:
+class Predictive(Locked):
     """N(t | mean, noise_variance + weight_variance) at each input.
 
     Attributes:
@@ -33,11 +33,6 @@ class Predictive:
             else validate.positive("noise_variance", noise, or_zero=True),
             weight_variance=_variances("weight_variance", self.weight_variance, len(mean)),
         )
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # Arrays come out of a pickle writable.
-        vars(self).update(state)
-        self.__post_init__()
 
     @property
     def variance(self) -> Array:

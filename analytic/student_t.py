@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from analytic import validate
-from analytic.arrays import Array, read_only
+from analytic.arrays import Array, Locked, read_only
 from analytic.gaussian import LOG_2PI, Gaussian
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class StudentTMargins:
+class StudentTMargins(Locked):
     """St(x | mean, scale^2, dof) for each of several values, taken one at a time (2.159).
 
     Attributes:
@@ -33,11 +33,6 @@ class StudentTMargins:
         validate.positive("scale", scale.min(initial=1.0))
         dof = validate.positive("dof", self.dof)
         vars(self).update(mean=read_only(mean.copy()), scale=read_only(scale.copy()), dof=dof)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # Arrays come out of a pickle writable.
-        vars(self).update(state)
-        self.__post_init__()
 
     @property
     def variance(self) -> Array:

@@ -17,7 +17,7 @@ from conjucheck.merging import merged
 from conjucheck.notes import documents
 from conjucheck.report import Report
 from conjucheck.results import Finding
-from conjucheck.settings import Options, Settings, within
+from conjucheck.settings import Options, Settings, checked_evidence
 
 
 def check(
@@ -147,11 +147,10 @@ def _model(
 ) -> Report:
     from conjucheck.judge import judge
 
-    evidence = namespace.get("log_evidence")
     case = Case(
         title=path,
         model=namespace.get("model"),
-        log_evidence=None if evidence is None else within("log_evidence", evidence, -1e300, 1e300),
+        log_evidence=checked_evidence(namespace.get("log_evidence")),
         **claims,
     )
     try:

@@ -16,7 +16,7 @@ from conjucheck.errors import InputError
 from conjucheck.judge import judge
 from conjucheck.merging import in_parts
 from conjucheck.report import Report
-from conjucheck.settings import Options, Settings, within
+from conjucheck.settings import Options, Settings, checked_evidence
 
 
 def compare(
@@ -57,9 +57,7 @@ def compare(
         marginals={} if marginals is None else marginals,
         conditionals={} if conditionals is None else conditionals,
         predictive={} if predictive is None else predictive,
-        log_evidence=None
-        if log_evidence is None
-        else within("log_evidence", log_evidence, -1e300, 1e300),
+        log_evidence=checked_evidence(log_evidence),
     )
     return judge(case, Settings.of(finished=draws is not None, **options), draws)
 

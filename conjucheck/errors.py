@@ -1,11 +1,24 @@
 """The one error that means "the input is at fault"."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """Bad input. The message names the argument, the value and what is allowed."""
+
+
+@contextmanager
+def unreadable(what: str) -> Iterator[None]:
+    """Whatever fails inside is the file's fault: libraries fail on a damaged one in many ways."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        cause = str(getattr(error, "strerror", None) or error).rstrip(".")
+        raise InputError(f"Cannot read {what}. {cause}.") from error
 
 
 def nearest(

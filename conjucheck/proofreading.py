@@ -39,7 +39,7 @@ def read(
     chains = statements.read(spans)
     if len(chains) > MOST_STATEMENTS:
         raise InputError(f"{path} has {len(chains):,} formulas; the limit is {MOST_STATEMENTS:,}.")
-    uses = Counter(n.key for each in chains for side in each for n in side.node.names())
+    uses = Counter(statements.keys_of(chains))
     keys = [key for key, _ in uses.most_common()]
     reading = judging.judge(
         chains,

@@ -86,6 +86,10 @@ def checked_seed(seed: object) -> int:
     return int(seed)
 
 
+def checked_evidence(value: object) -> float | None:
+    return None if value is None else within("log_evidence", value, -1e300, 1e300)
+
+
 def within(name: str, value: object, low: float, high: float) -> float:
     if not isinstance(value, Real) or not low <= float(value) <= high:
         raise InputError(f"{name} must be a number from {low:g} to {high:g}; got {value!r}.")

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from importlib.metadata import version
 from math import ceil, floor, log10
 
-from conjucheck.results import Blame, Finding, Resolution, Verdict
+from conjucheck.results import Blame, Finding, Outcome, Resolution, Verdict
 
 _BLAME: dict[Blame, str] = {
     "formula": "The formula is at fault.",
@@ -32,6 +32,12 @@ def overall(findings: Sequence[Finding]) -> Verdict:
 def blame(findings: Iterable[Finding]) -> Blame | None:
     blamed = {finding.blame for finding in findings if finding.verdict == "disagrees"}
     return next((candidate for candidate in _BLAME if candidate in blamed), None)
+
+
+def blame_after(exact: Outcome) -> Blame:
+    """For a claim that a sampler rejects, given what the exact route found."""
+    blamed: dict[Outcome, Blame] = {"agrees": "sampler", "disagrees": "formula or model"}
+    return blamed.get(exact, "undetermined")
 
 
 def listed(names: Iterable[str], most: int = 6) -> str:

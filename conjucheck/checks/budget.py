@@ -20,7 +20,7 @@ _ESS_PER_DOF = 8
 # The tests' laws are approximate. Spending this share keeps measured rates under the budget.
 _SPENT = 0.6
 # 99% power is z = 2.33; the rest allows for the noise in the ESS.
-_POWER_Z = 2.5
+POWER_Z = 2.5
 
 
 @dataclass(kw_only=True, eq=False)
@@ -70,12 +70,12 @@ def resolution(tests: Sequence[Test]) -> Resolution:
     """The smallest errors that every coordinate's test catches 99 times in 100."""
 
     def reach(test: Test) -> float:
-        return (test.limit + _POWER_Z) / sqrt(test.ess)
+        return (test.limit + POWER_Z) / sqrt(test.ess)
 
     def sd_reach(test: Test) -> float:
         # An sd that is too high is the harder one to see.
         step = sqrt(2 / (9 * test.ess))
-        ratio = (1 + test.limit * step) / max(1 - _POWER_Z * step, 1e-3)
+        ratio = (1 + test.limit * step) / max(1 - POWER_Z * step, 1e-3)
         law = test.subject.entry.law
         margins = law.margins if law else None
         return float(ratio**1.5 - 1) / (margins.sensitivity if margins else 1.0)
@@ -91,4 +91,4 @@ def resolution(tests: Sequence[Test]) -> Resolution:
 def draws_needed(wanted: float, level: float, coordinates: int) -> float:
     """About how many independent draws resolve `wanted`, before any have been seen."""
     limit = -special.ndtri(_SPENT * level / 5 / (2 * coordinates) / 2)
-    return float((limit + _POWER_Z) / wanted) ** 2
+    return float((limit + POWER_Z) / wanted) ** 2

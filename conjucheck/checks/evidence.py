@@ -5,7 +5,9 @@ from math import sqrt
 import numpy as np
 from scipy import special
 
-from conjucheck.results import Blame, Finding, Outcome, Row, finite
+from conjucheck.checks.budget import POWER_Z
+from conjucheck.results import Finding, Outcome, Row, finite
+from conjucheck.verdict import blame_after
 from pymc_models import smc
 from pymc_models.target import Target
 
@@ -13,8 +15,6 @@ CHAINS = 10
 PARTICLES = 1000
 COARSEST = 1.0  # nats; a run that could miss more is inconclusive
 _RUNS = 3  # each with twice the particles of the last; a false alarm needs two to reject
-_POWER_Z = 2.5
-_BLAME: dict[Outcome, Blame] = {"agrees": "sampler", "disagrees": "formula or model"}
 
 
 def against_smc(
@@ -31,7 +31,7 @@ def against_smc(
         # SMC is unbiased for the evidence, not for its logarithm.
         estimate = float(special.logsumexp(logs) - np.log(CHAINS))
         error = float(np.std(logs, ddof=1) / sqrt(CHAINS))
-        z, reach = (estimate - claimed) / error, (limit + _POWER_Z) * error
+        z, reach = (estimate - claimed) / error, (limit + POWER_Z) * error
         healthy = len(logs) == CHAINS and 0 < reach <= COARSEST
         rejected = healthy and abs(z) > limit
         rejections += rejected
@@ -61,6 +61,6 @@ def against_smc(
         verdict=verdict,
         route="statistical",
         message=message,
-        blame=_BLAME.get(exact, "undetermined") if verdict == "disagrees" else None,
+        blame=blame_after(exact) if verdict == "disagrees" else None,
         rows=(row,),
     )

@@ -8,12 +8,12 @@ from conjucheck.checks import hints, rows
 from conjucheck.checks.budget import Test
 from conjucheck.checks.looks import Look
 from conjucheck.checks.subjects import Subject
-from conjucheck.results import Blame, Chains, Finding, Outcome, finite
+from conjucheck.results import Chains, Finding, Outcome, finite
+from conjucheck.verdict import blame_after
 
 if TYPE_CHECKING:
     from conjucheck.checks.exact import Exact
 
-_BLAME: dict[Outcome, Blame] = {"agrees": "sampler", "disagrees": "formula or model"}
 _STATISTICS = {
     "mean": "a mean",
     "variance": "a variance",
@@ -132,7 +132,7 @@ def _subject(
             prior = exact.prior if exact else {}
             hint = hints.from_draws(subject, own, tests, seen.draws, prior.get(subject.name))
             outcome = exact.outcome(subject, quantity) if exact else "skipped"
-            blame = _BLAME.get(outcome, "undetermined")
+            blame = blame_after(outcome)
         yield Finding(
             quantity=quantity,
             verdict=verdict,

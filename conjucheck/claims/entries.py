@@ -14,8 +14,6 @@ from conjucheck.claims.laws import Elementwise, Law, Stack
 from conjucheck.claims.user_code import Place, UserCodeError, place_of
 from conjucheck.errors import InputError, unknown
 
-type Claims = Mapping[str, Any]  # variable -> a distribution, or a function that returns one
-
 _TRIAL = 7  # points on which a function is tried with a whole batch
 _SAME = 1e-4  # in log density: above any rounding, and far below a batch summed by mistake
 

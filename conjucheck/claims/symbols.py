@@ -76,7 +76,7 @@ class Values:
             if function is None:
                 raise Undefined(name)
             try:
-                self._known[name] = function(*map(self.true, arguments(function)))
+                self._known[name] = self.call(function)
             except analytic.InputError as error:
                 raise Undefined(name) from error
         return self._known[name]

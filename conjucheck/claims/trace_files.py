@@ -16,7 +16,7 @@ import xarray
 from conjucheck.claims.draws import Trace, divergences_in
 from conjucheck.claims.tables import read_table
 from conjucheck.claims.trace_tables import from_table
-from conjucheck.errors import InputError, unknown
+from conjucheck.errors import InputError, unknown, unreadable
 
 MOST_BYTES = 400_000_000  # of one variable in one binary file, unpacked
 
@@ -90,15 +90,8 @@ def _reader(path: Path) -> Callable[[Path], Trace]:
     return _READERS[extension]
 
 
-@contextmanager
-def _reading(path: str | os.PathLike[str]) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:  # HDF5, zarr and zip each fail on a damaged file in many ways
-        cause = str(getattr(error, "strerror", None) or error).rstrip(".")
-        raise InputError(f"Cannot read draws from {os.fspath(path)!r}. {cause}.") from error
+def _reading(path: str | os.PathLike[str]) -> AbstractContextManager[None]:
+    return unreadable(f"draws from {os.fspath(path)!r}")
 
 
 def _limit(name: str, size: int) -> None:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from conjucheck import text_layout
-from conjucheck.arrays import Array
+from conjucheck.arrays import Array, Mask
 from conjucheck.errors import InputError
 from conjucheck.text_layout import MISSING
 
@@ -34,7 +34,6 @@ _DATE = (
 _FLAGS = {"false": 0.0, "true": 1.0}
 _LABELS_SHARE = 0.8  # of the filled cells must be text, for a column to be one of labels
 
-type Mask = NDArray[np.bool_]
 type Kind = Literal["numbers", "labels", "flags"]
 
 

@@ -4,7 +4,6 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ import pandas as pd
 
 from conjucheck.data.columns import Column, Kind
 from conjucheck.data.reader import Batch, Reader
-from conjucheck.errors import InputError, unknown
+from conjucheck.errors import InputError, unknown, unreadable
 
 MOST_COLUMNS = 20_000
 MOST_BYTES = 100_000_000_000
@@ -30,7 +29,7 @@ def open_source(source: Any) -> "Source":
 
         return Source(frame_reader(source))
     name = os.fspath(source)
-    with _reading(name):
+    with unreadable(repr(name)):
         return Source(_file_reader(Path(name).expanduser(), name))
 
 
@@ -85,7 +84,7 @@ class Selection:
         self._reader = reader
         positions = {name: position for position, name in enumerate(reader.names)}
         self._positions = [positions[name] for name in kinds]
-        with _reading(reader.name):
+        with unreadable(repr(reader.name)):
             batches = self._survey(kinds)
             labels = [column for column in self._columns if column.kind == "labels"]
             if any(column.doubted for column in labels):
@@ -103,7 +102,7 @@ class Selection:
             yield from (frame.copy() for frame in self._kept)
             return
         rows = 0
-        with _reading(self._reader.name):
+        with unreadable(repr(self._reader.name)):
             for frame in self._frames(self._reader.batches(self._positions)):
                 rows += len(frame)
                 yield frame
@@ -166,14 +165,3 @@ def _file_reader(path: Path, name: str) -> Reader:
     from conjucheck.data.text import Text
 
     return Text(path, name)
-
-
-@contextmanager
-def _reading(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:  # Arrow, calamine and zip each fail on a damaged file in many ways
-        cause = str(getattr(error, "strerror", None) or error).rstrip(".")
-        raise InputError(f"Cannot read {name!r}. {cause}.") from error

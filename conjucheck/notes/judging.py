@@ -11,7 +11,7 @@ from conjucheck.notes.premises import Premises
 from conjucheck.notes.reading import Reader
 from conjucheck.notes.rulings import Ruling
 from conjucheck.notes.scope import SYSTEM, Scope
-from conjucheck.notes.statements import Statement
+from conjucheck.notes.statements import Statement, keys_of
 
 _MOST_TRIES = 24  # other readings of single letters, and of pairs
 
@@ -50,7 +50,7 @@ def judge(
     declared: Prior | None,
     seed: int,
 ) -> Reading:
-    keys = {name.key for each in statements for side in each for name in side.node.names()}
+    keys = set(keys_of(statements))
     blank = Scope({})
 
     def read(style: Notation, found: Premises, choices: dict[str, int]) -> Reading:
@@ -60,7 +60,6 @@ def judge(
 
     def best_under(style: Notation) -> Reading:
         found = premises.gather(statements, style.letters, pinned, blank)
-        found.keys = keys
         reading = read(style, found, {})
         tried: set[tuple[tuple[str, int], ...]] = set()
         while len(tried) < _MOST_TRIES:

@@ -14,7 +14,7 @@ from conjucheck.notes.meanings import ALTERNATIVES, DATA, RESULTS, factors, symb
 from conjucheck.notes.notation import Letters, Readings
 from conjucheck.notes.roles import Stated
 from conjucheck.notes.scope import FLAT_ALPHA, REGRESSION, SYSTEM, UNKNOWN_NOISE, Scope, World
-from conjucheck.notes.statements import Statement
+from conjucheck.notes.statements import Statement, keys_of
 from conjucheck.notes.tree import Node
 
 ISOTROPIC = Prior(isotropic=True)
@@ -153,11 +153,11 @@ class _Gatherer:
             for node in (node for side in statement for node in side.node.walk()):
                 self.count(node)
             self.design(statement)
-        keys = {name.key for each in statements for side in each for name in side.node.names()}
+        found.keys = keys = set(keys_of(statements))
         if {"T", "Phi"} <= keys and not keys & {"t", "y"} and "T" not in found.definitions:
             found.letters.setdefault("T", (("t",),))
         distributions = [(p, each) for p, s in enumerate(statements) for each in roles.stated(s)]
-        self.system([each for _, each in distributions], statements)
+        self.system([each for _, each in distributions])
         inside = [(p, each) for p, s in enumerate(statements) for each in roles.mentioned(s)]
         parts = {roles.role(each, self.scope(), found.pair) for _, each in distributions}
         priors = "prior" in parts
@@ -183,7 +183,7 @@ class _Gatherer:
                     self.equation(place, statement)
         rests_on = self.scope().symbols(*(side.node for each in statements for side in each))
         if "posterior" in parts and not (found.assumptions or rests_on & {"S_0", "S_0_inv"}):
-            found.assumptions.append(replace(FLAT, place=0))
+            found.assumptions.append(FLAT)
         found.assumptions.sort(key=lambda each: (each.place, each.stated))
         return found
 
@@ -213,16 +213,15 @@ class _Gatherer:
         if left.op == "name" and letters.get(left.key, ((),))[0] == ("phi",):
             self.learn(left.key, "w", REGRESSION)
 
-    def system(self, distributions: Sequence[Stated], statements: Sequence[Statement]) -> None:
+    def system(self, distributions: Sequence[Stated]) -> None:
         found, table = self.found, notation.letters_of(notation.tables()["linear-gaussian"])
-        keys = {name.key for s in statements for side in s for name in side.node.names()}
         if premise := roles.system(distributions, self.scope()):
             effect, A, b = premise
             cause = next(n.key for n in effect.parameters[0].names() if n not in (A, b))
             found.pair, found.no_offset = (cause, effect.subject.key), b is None
             own = {A.key: "A", effect.subject.key: "y"} | ({b.key: "b"} if b else {})
             found.system = {**table, **notation.letters_of(own)}
-        elif keys >= {"A", "L", "Lambda"} or keys >= {"A", "Sigma_x", "Sigma_y"}:
+        elif found.keys >= {"A", "L", "Lambda"} or found.keys >= {"A", "Sigma_x", "Sigma_y"}:
             found.pair, found.system = ("x", "y"), dict(table)
 
     def learn(self, key: str, sense: str, family: str) -> None:
@@ -365,7 +364,7 @@ class _Gatherer:
             )
         elif own and own <= {"S_0", "S_0_inv", "alpha"} and level == 0:
             found.assumptions.append(replace(FLAT, place=place))
-        elif own == {"m_0"} and constant(right, scope) == 0:
+        elif own == {"m_0"} and level == 0:
             found.assumptions.append(
                 replace(last, place=place, prior=replace(last.prior, zero_mean=True))
             )

@@ -35,7 +35,6 @@ _RECOGNISED: tuple[str, ...] = (
 )
 _RECOGNISED += ("sigma2_N", "predictive_mean", "log_likelihood", "log_evidence")
 _JUDGED_PROBABILITIES = {"log_likelihood", "log_evidence"}
-_OTHER_ROLES = {"function": "predictive", "marginal": "predictive"}
 _KEPT_COSTS = 3
 _NEARBY = 3  # lines
 
@@ -163,12 +162,10 @@ class Reader:
             else [truth, *ALTERNATIVES.get(truth, ())]
         )
         # f may or may not hold the noise; and where the targets are t, y is the function.
-        other = (
-            "function"
-            if each.subject.text == "y" and self.targets_are_t
-            else _OTHER_ROLES.get(role)
-        )
-        truths += [str(roles.PARAMETERS[other][place])] if other and role != "marginal" else []
+        if each.subject.text == "y" and "t" in self.found.keys and role != "marginal":
+            truths.append(str(roles.PARAMETERS["function"][place]))
+        elif role == "function":
+            truths.append(str(roles.PARAMETERS["predictive"][place]))
         rulings = []
         for one in truths:
             claim = (
@@ -178,10 +175,6 @@ class Reader:
             )
             rulings.append(self.court.rule(each.side, text, meaning(one), claim, families))
         return next((ruling for ruling in rulings if ruling.status == "right"), rulings[0])
-
-    @property
-    def targets_are_t(self) -> bool:
-        return "t" in self.found.keys
 
     def chain(self, statement: Statement) -> Iterator[Ruling]:
         """Each run of equalities, link by link."""
@@ -351,8 +344,7 @@ class Reader:
                 self.is_own(key) and not model
             ):
                 self.assign(
-                    f"{key}()" if model else key,
-                    *([Definition(nodes[1], parameters, power, side.line)]),
+                    f"{key}()" if model else key, Definition(nodes[1], parameters, power, side.line)
                 )
             # An estimate under a subscript of its own, such as that of a smaller model.
             estimate = scope.first(letter.text) in ESTIMATES and "t" in scope.symbols(nodes[1])
@@ -440,7 +432,7 @@ class Reader:
                 error = court.obstacle(node)
                 if not error:
                     earlier.append((node, True))
-                elif side is run[0] and side is not run[-1] and len(run) == 2:
+                elif side is run[0] and len(run) == 2:
                     yield self.passed(run, run[1], f"It cannot be read: {error}.")
                 continue
             same = next(

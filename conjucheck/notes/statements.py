@@ -43,6 +43,11 @@ def read(spans: Iterable[Span]) -> list[Statement]:
     return [tuple(chain) for chain in chains if len(chain) > 1]
 
 
+def keys_of(statements: Iterable[Statement]) -> Iterator[str]:
+    """The key of every name, as often as it is used."""
+    return (name.key for each in statements for side in each for name in side.node.names())
+
+
 def _related(piece: Sequence[Token]) -> bool:
     return any(token.marks(*RELATIONS) for token in piece)
 

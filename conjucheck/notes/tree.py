@@ -63,5 +63,5 @@ class Node:
         return replace(self, args=args)
 
 
-def name(text: str, sub: str = "") -> Node:
-    return Node("name", text=text, sub=sub)
+def name(text: str) -> Node:
+    return Node("name", text=text)

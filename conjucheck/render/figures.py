@@ -8,9 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from conjucheck.arrays import Array
 from conjucheck.errors import InputError
 from conjucheck.render import error_figures, marks, numbers, svg, wording
-from conjucheck.render.marks import Array, Words, arrays
+from conjucheck.render.marks import Words, arrays
 from conjucheck.render.svg import EXACT, INK, SAMPLED
 from conjucheck.results import Plot, Result
 

@@ -98,7 +98,7 @@ def _format(means: Iterable[float], errors: Iterable[float]) -> str:
     """Enough digits for each interval's ends to differ from its centre."""
     pairs = zip(means, errors, strict=True)
     ratio = max((abs(mean) / error for mean, error in pairs if error > 0), default=0)
-    return f"z.{min(max(_DIGITS, 2 + math.ceil(math.log10(ratio or 1))), 16) if ratio else 12}g"
+    return f"z.{min(max(_DIGITS, 2 + math.ceil(math.log10(ratio))), 16) if ratio else 12}g"
 
 
 def _row(cells: Iterable[object]) -> tuple[str | float | None, ...]:

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from conjucheck.arrays import Array
 from conjucheck.render import wording
-
-type Array = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
