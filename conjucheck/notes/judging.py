@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from conjucheck.claims.symbols import Prior
-from conjucheck.notes import notation, premises, printing
+from conjucheck.notes import notation, printing
+from conjucheck.notes.gathering import gather
 from conjucheck.notes.notation import Letters, Notation
 from conjucheck.notes.premises import Premises
 from conjucheck.notes.reading import Reader
@@ -59,7 +60,7 @@ def judge(
         return Reading(style, found, choices, reader.read(statements))
 
     def best_under(style: Notation) -> Reading:
-        found = premises.gather(statements, style.letters, pinned, blank)
+        found = gather(statements, style.letters, pinned, blank)
         reading = read(style, found, {})
         tried: set[tuple[tuple[str, int], ...]] = set()
         while len(tried) < _MOST_TRIES:

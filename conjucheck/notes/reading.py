@@ -4,24 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from conjucheck.claims.symbols import Prior
-from conjucheck.notes import notation, premises, roles
+from conjucheck.notes import distributions, excuses, notation, premises, roles
 from conjucheck.notes.evaluation import WEIGHTS, Definition, Optimum, Sense, Unknown
-from conjucheck.notes.meanings import ALTERNATIVES, DATA, ESTIMATES, RESULTS
+from conjucheck.notes.meanings import DATA, ESTIMATES, RESULTS
 from conjucheck.notes.premises import Premises, defined, meaning
 from conjucheck.notes.printing import latex
-from conjucheck.notes.roles import Stated
-from conjucheck.notes.rulings import Court, Ruling, Status
-from conjucheck.notes.scope import REGRESSION, SYSTEM, UNKNOWN_NOISE, Scope
+from conjucheck.notes.rulings import Court, Ruling, Status, passed, shown
+from conjucheck.notes.scope import REGRESSION, SYSTEM, Scope
 from conjucheck.notes.statements import Side, Statement
-from conjucheck.notes.tree import Node
+from conjucheck.notes.tree import Node, is_zero
 
-_SIGNS = {
-    "to": r"\to",
-    "propto": r"\propto",
-    "sim": r"\sim",
-    "approx": r"\approx",
-    "<": r"\lessgtr",
-}
 _COSTS = ("E_D", "2*E_D", "E_D/N", "2*E_D/N")
 # What a letter of the note's own may turn out to be.
 _RECOGNISED: tuple[str, ...] = (
@@ -34,15 +26,8 @@ _RECOGNISED: tuple[str, ...] = (
     "w_penalised",
 )
 _RECOGNISED += ("sigma2_N", "predictive_mean", "log_likelihood", "log_evidence")
-_JUDGED_PROBABILITIES = {"log_likelihood", "log_evidence"}
 _KEPT_COSTS = 3
 _NEARBY = 3  # lines
-
-
-def shown(*sides: Side) -> str:
-    parts = [latex(sides[0].node)]
-    parts += [f"{_SIGNS.get(side.relation) or '='} {latex(side.node)}" for side in sides[1:]]
-    return " ".join(parts)
 
 
 class Reader:
@@ -81,7 +66,9 @@ class Reader:
         for place, statement in enumerate(statements):
             self.court = replace(self.court, place=place)
             own = [
-                r for each in roles.stated(statement) for r in self.distribution(statement, each)
+                r
+                for each in roles.stated(statement)
+                for r in distributions.rule(self.court, self.tabled, statement, each)
             ]
             if not roles.stated(statement):
                 own = list(self.chain(statement))
@@ -93,7 +80,7 @@ class Reader:
                 ]
             special = statement if self.is_special_case(statement) else ()
             rulings.append(
-                own or [self.passed(statement, statement[-1], "It states nothing that is known.")]
+                own or [passed(statement, statement[-1], "It states nothing that is known.")]
             )
         return rulings
 
@@ -102,79 +89,9 @@ class Reader:
         left, right = statement[:2]
         rests_on = self.scope.symbols(left.node)
         extreme = right.relation == "to" or (
-            right.relation == "=" and (_is_zero(right.node) or right.node.key == "I")
+            right.relation == "=" and (is_zero(right.node) or right.node.key == "I")
         )
         return extreme and bool(rests_on) and rests_on <= {"alpha", "beta", "N", "Phi"}
-
-    def passed(self, statement: Sequence[Side], side: Side, reason: str) -> Ruling:
-        first = statement[0]
-        return Ruling(
-            "passed over",
-            side,
-            shown(first, *([side] if side is not first else statement[1:2])),
-            reason,
-        )
-
-    def distribution(self, statement: Statement, each: Stated) -> Iterator[Ruling]:
-        role = roles.role(each, self.tabled, self.found.pair)
-        if role is None:
-            return
-        text = shown(*dict.fromkeys((statement[0], each.side)))
-        families = (
-            [SYSTEM] if role in roles.OF_THE_SYSTEM else [UNKNOWN_NOISE] if "noise" in role else []
-        )
-        families = families or [f for f in self.court.families() if f != SYSTEM]
-        rulings = []
-        for place, node in enumerate(each.parameters):
-            ruling = self.parameter(each, role, place, text, families)
-            scope = self.court.scope_for(families[0])
-            plain = (
-                not node.has("add")
-                and len(node.names()) <= 2
-                and not scope.symbols(node) & {"t", "phi"}
-            )
-            if ruling is None or (ruling.status == "right" and (plain or role in roles.PREMISES)):
-                continue
-            # A premise is wrong only where the note's formulas go on to use its letter otherwise.
-            if role in roles.PREMISES and not (ruling.status == "wrong" and self.overruled(node)):
-                continue
-            if each.family == "gamma" and not scope.symbols(node) & {"a_0", "b_0", "a_N", "b_N"}:
-                continue  # an update from some improper prior
-            rulings.append(ruling)
-        yield from rulings or [Ruling("passed over", each.side, text, f"It states the {role}.")]
-
-    def overruled(self, node: Node) -> bool:
-        letters = self.found.letters
-        return any(
-            k in letters and self.tabled.senses[k] != letters[k][0]
-            for k in self.tabled.letters(node)
-        )
-
-    def parameter(
-        self, each: Stated, role: str, place: int, text: str, families: Sequence[str]
-    ) -> Ruling | None:
-        truth, node = roles.PARAMETERS[role][place], each.parameters[place]
-        if truth is None:
-            return None
-        truths = (
-            [truth, f"{truth}^0.5"]
-            if self.found.by_sd and truth in ("sigma2_N", "weight_variance")
-            else [truth, *ALTERNATIVES.get(truth, ())]
-        )
-        # f may or may not hold the noise; and where the targets are t, y is the function.
-        if each.subject.text == "y" and "t" in self.found.keys and role != "marginal":
-            truths.append(str(roles.PARAMETERS["function"][place]))
-        elif role == "function":
-            truths.append(str(roles.PARAMETERS["predictive"][place]))
-        rulings = []
-        for one in truths:
-            claim = (
-                premises.spread(node)
-                if premises.is_matrix(one) and not node.has("unread")
-                else node
-            )
-            rulings.append(self.court.rule(each.side, text, meaning(one), claim, families))
-        return next((ruling for ruling in rulings if ruling.status == "right"), rulings[0])
 
     def chain(self, statement: Statement) -> Iterator[Ruling]:
         """Each run of equalities, link by link."""
@@ -333,7 +250,7 @@ class Reader:
             ((s, n) for s, n in readable if not defined(n)),
             readable[0] if readable else (run[1], None),
         )
-        text, stated = shown(run[0], side), self.passed(run, side, f"It defines {latex(letter)}.")
+        text, stated = shown(run[0], side), passed(run, side, f"It defines {latex(letter)}.")
         model = parameters and f"{key}()" in self.tabled.senses
         if body is None:
             error = court.obstacle(nodes[1])
@@ -353,7 +270,7 @@ class Reader:
             return
         new = Definition(body, parameters, power, side.line)
         if key in [name.key for name in body.names()] and not model:
-            yield self.passed(run, side, "It is a step of an iteration.")
+            yield passed(run, side, "It is a step of an iteration.")
             return
         known = scope.first(key)
         before = isinstance(known, Definition) and key in self.stated
@@ -433,7 +350,7 @@ class Reader:
                 if not error:
                     earlier.append((node, True))
                 elif side is run[0] and len(run) == 2:
-                    yield self.passed(run, run[1], f"It cannot be read: {error}.")
+                    yield passed(run, run[1], f"It cannot be read: {error}.")
                 continue
             same = next(
                 (sound for other, sound in earlier if self.same(other, node, run, court)), None
@@ -449,13 +366,13 @@ class Reader:
             at = (
                 self.at_optimum(court, run) if same and not court.compare(other, node)[0] else court
             )
-            if not same and _is_zero(node) | _is_zero(other):
+            if not same and is_zero(node) | is_zero(other):
                 at = self.at_optimum(court, run)
             ruling = at.rule(side, text, other, node, restated=restated)
-            if excuse := self.excuse(ruling, other, node, court):
+            if excuse := excuses.excuse(ruling, other, node, court, self.scope):
                 ruling = Ruling("passed over", side, text, excuse)
             yield ruling
-            if ruling.status in ("right", "wrong") and not _is_zero(node):
+            if ruling.status in ("right", "wrong") and not is_zero(node):
                 earlier.append((node, ruling.status == "right"))
 
     def at_optimum(self, court: Court, run: Sequence[Side]) -> Court:
@@ -470,8 +387,8 @@ class Reader:
             return False
         holds, attempts = self.at_optimum(court, run).compare(left, right)
         if not holds or (
-            any(_is_zero(side.node) for side in run)
-            and (_is_zero(left) or _is_zero(right) or _is_zero(run[0].node))
+            any(is_zero(side.node) for side in run)
+            and (is_zero(left) or is_zero(right) or is_zero(run[0].node))
         ):
             return holds
         # Two gradients both vanish there, and two costs may meet, without being equal.
@@ -483,63 +400,6 @@ class Reader:
             and (expected.ndim > 0 or bool(defined(run[0].node)))
         )
 
-    def excuse(self, ruling: Ruling, left: Node, right: Node, court: Court) -> str | None:
-        """Why an equation, true or false, is no claim about the regression."""
-        scope = ruling.scope or court.scope
-        rests_on, both = scope.symbols(left, right), (left, right)
-        results = any(
-            (defined(n) or n.op == "meaning") and scope.symbols(n) & RESULTS for n in both
-        )
-        logs = {
-            n.text
-            for node in both
-            for n in node.walk()
-            if n.op == "meaning" and n.text.startswith("log_")
-        }
-        if ruling.status == "right" and _one_result(rests_on):
-            return "It only restates a symbol."
-        if any(_is_zero(n) for n in both) and not results:
-            other = right if _is_zero(left) else left
-            spelled = [
-                n
-                for n in other.names()
-                if scope.symbols(n) & {"t"} and not isinstance(scope.first(n.key), Definition)
-            ]
-            return (
-                None
-                if "w" in rests_on | ({"w"} if rests_on & RESULTS else set())
-                and spelled
-                and not other.has("gradient")
-                else "It sets a condition."
-            )
-        if ruling.status == "open" or results:
-            return None
-        if not rests_on & (DATA | RESULTS) and not (logs and scope.symbols(right) & {"E_D"}):
-            return "It holds none of the data."
-        if logs and not left.has("gradient"):
-            whole = right.has("sum", "product") or scope.symbols(right) & {"Phi", "E_D", "m_N", "N"}
-            if not whole or (ruling.status == "wrong" and not logs <= _JUDGED_PROBABILITIES):
-                return "It relates densities, perhaps up to a constant."
-        plain = any(
-            not n.names()
-            or (
-                defined(n)
-                and not self.is_own(n.names()[0].key)
-                and not premises.is_cost(scope.senses.get(n.names()[0].key, ()))
-            )
-            or n.key == "I"
-            for n in both
-            if not n.has("meaning")
-        )
-        return "It is an assumption." if plain and ruling.status == "wrong" else None
-
-
-def _is_zero(node: Node) -> bool:
-    node = node.bare()
-    return (node.op == "number" and not float(node.text)) or (
-        node.op == "transpose" and _is_zero(node.args[0])
-    )
-
 
 def _unsummed(node: Node) -> Node:
     """Without the limits of its sums."""
@@ -548,10 +408,6 @@ def _unsummed(node: Node) -> Node:
 
 def _probability(node: Node) -> bool:
     return node.op == "function" and node.args[0].op == "meaning" and node.text == "exp"
-
-
-def _one_result(symbols: set[str]) -> bool:
-    return symbols <= RESULTS - {"phi_0"} and len({s.removesuffix("_inv") for s in symbols}) == 1
 
 
 def _raised(node: Node, power: float) -> Node:

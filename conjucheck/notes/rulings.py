@@ -18,6 +18,13 @@ type Status = Literal["right", "wrong", "open", "passed over"]
 _AHEAD = 2  # statements: "m_N = ..., where S_N^-1 = alpha I + ..." narrows the prior of both
 OF_THE_PRIOR = {"m_N", "S_N", "S_N_inv", "sigma2_N", "predictive_mean", "log_evidence"}
 OF_THE_PRIOR |= {"weight_variance", "marginal_covariance", "a_N", "b_N", "m_0", "S_next", "m_next"}
+_SIGNS = {
+    "to": r"\to",
+    "propto": r"\propto",
+    "sim": r"\sim",
+    "approx": r"\approx",
+    "<": r"\lessgtr",
+}
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,24 @@ class Ruling:
     right: Node | None = None
     attempts: tuple[Attempt, ...] = ()  # one if it is right; if wrong, under each reading
     scope: Scope | None = None
+
+
+def shown(*sides: Side) -> str:
+    parts = [printing.latex(sides[0].node)]
+    parts += [
+        f"{_SIGNS.get(side.relation) or '='} {printing.latex(side.node)}" for side in sides[1:]
+    ]
+    return " ".join(parts)
+
+
+def passed(statement: Sequence[Side], side: Side, reason: str) -> Ruling:
+    first = statement[0]
+    return Ruling(
+        "passed over",
+        side,
+        shown(first, *([side] if side is not first else statement[1:2])),
+        reason,
+    )
 
 
 @dataclass(frozen=True)

@@ -65,3 +65,10 @@ class Node:
 
 def name(text: str) -> Node:
     return Node("name", text=text)
+
+
+def is_zero(node: Node) -> bool:
+    node = node.bare()
+    return (node.op == "number" and not float(node.text)) or (
+        node.op == "transpose" and is_zero(node.args[0])
+    )
