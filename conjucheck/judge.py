@@ -26,7 +26,7 @@ from pymc_models import SamplerError
 from pymc_models.collector import rarely
 
 if TYPE_CHECKING:
-    from conjucheck.checks.exact import Exact
+    from conjucheck.checks.exact_findings import Exact
     from conjucheck.checks.looks import Look
     from pymc_models.target import Target
 

@@ -1,7 +1,7 @@
 """The exact route: each claim against the model's own log density, with no sampling."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from math import prod
 from typing import Any
@@ -12,40 +12,18 @@ from analytic import Gaussian
 from conjucheck.arrays import Points
 from conjucheck.case import Case
 from conjucheck.checks import gradients, hints, identity, mending, probes
-from conjucheck.checks.gradients import Fit
+from conjucheck.checks.exact_findings import Exact
 from conjucheck.checks.identity import COARSEST, Identity, LogDensity, Probes
 from conjucheck.checks.subjects import Subject, is_normal
 from conjucheck.claims.entries import Entry, joint_draws, joint_logpdf
 from conjucheck.claims.laws import Law, Normal
-from conjucheck.results import Finding, Outcome, Row, finite
+from conjucheck.results import Finding, Outcome
 from pymc_models import forward
 from pymc_models.density import LogDensity as ModelDensity
 from pymc_models.target import Target
 
 _PRIOR_DRAWS = 1000
 _REDUCTION_WIDTHS = np.repeat([1.0, 10.0], [8, 3])  # each point costs a pass over all the data
-
-
-@dataclass
-class Exact:
-    """What the route found."""
-
-    findings: list[Finding] = field(default_factory=list)
-    by_subject: dict[Subject, list[Finding]] = field(default_factory=dict)
-    fits: dict[Subject, Fit] = field(default_factory=dict)
-    prior: Points = field(default_factory=dict)  # draws of it, to tell a forgotten likelihood
-    resolution: float | None = None
-
-    @property
-    def failed(self) -> bool:
-        return any(finding.verdict == "disagrees" for finding in self.findings)
-
-    def outcome(self, subject: Subject, quantity: str) -> Outcome:
-        """On one quantity of a subject or, where the route names no such, on the whole subject."""
-        own = self.by_subject.get(subject, [])
-        verdicts = {f.verdict for f in [f for f in own if f.quantity == quantity] or own}
-        worst: tuple[Outcome, ...] = ("disagrees", "inconclusive", "skipped", "agrees")
-        return next((verdict for verdict in worst if verdict in verdicts), "skipped")
 
 
 def run(
@@ -124,23 +102,25 @@ class _Route:
         seen = None
         if reason := self._obstacle([s.name for s in self.factors]):
             for subject in self.factors:
-                self._add(subject, "skipped", reason)
+                self.result.add(subject, "skipped", reason)
         else:
             seen = self._product(self.factors)
-        self._evidence(seen, log_evidence)
+        self.result.evidence(seen, log_evidence, normalised=self.target.normalised)
 
     def conditional(self, subject: Subject) -> None:
         entry = subject.entry
         derived = [name for name in (entry.name, *entry.parents) if name not in self.target.names]
         if derived:
-            self._add(subject, "skipped", self._obstacle(derived) or "")
+            self.result.add(subject, "skipped", self._obstacle(derived) or "")
         elif len(self._bases[entry.name]):
             points = probes.along(entry, self._bases, self.from_model, self.rng)
             logq = partial(joint_logpdf, [entry])
             seen = self._check(logq, points, [entry])
-            self._record(subject, seen, self._advice(seen, logq, points, entry))
+            self.result.record(subject, seen, self._advice(seen, logq, points, entry))
         else:
-            self._add(subject, "skipped", "No point was found at which the model has density.")
+            self.result.add(
+                subject, "skipped", "No point was found at which the model has density."
+            )
 
     def marginal(self, subject: Subject) -> None:
         """A marginal times the full conditional of the only other variable is the joint."""
@@ -156,7 +136,9 @@ class _Route:
         if subject.name in self.target.names and whole and len(others) == len(rest):
             self._product([subject], others)
         else:
-            self._add(subject, "skipped", "Bayes' rule gives no test of a marginal on its own.")
+            self.result.add(
+                subject, "skipped", "Bayes' rule gives no test of a marginal on its own."
+            )
 
     def predictive(self, subject: Subject) -> None:
         wider = Target(self.target.model, [*self.target.names, subject.name])
@@ -188,12 +170,12 @@ class _Route:
                 "A predictive is tested exactly where it is an unobserved variable of at most "
                 f"{gradients.MOST_PREDICTIONS} values, and it and the posterior are Gaussian."
             )
-            self._add(subject, "skipped", reason)
+            self.result.add(subject, "skipped", reason)
             return
         self.result.fits[subject] = fit
         floor = max(fit.rounding, self.result.resolution or 0.0, 1e-9)
         errors = (fit.mean_error, fit.sd_error) if subject.joint else fit.margin_errors
-        self._moments(subject, fit, errors, floor)
+        self.result.moments(subject, fit, errors, floor)
 
     @cached_property
     def _bases(self) -> Points:
@@ -265,12 +247,12 @@ class _Route:
         if seen.holds or (len(subjects) == 1 and (fit is None or seen.support)):
             advice = self._advice(seen, logq, points, None if trusted else first.entry)
             for subject in subjects:
-                self._record(subject, seen, advice)
+                self.result.record(subject, seen, advice)
         elif fit is not None:
             errors = (fit.mean_error, fit.sd_error)
             floor = max(seen.resolution, fit.rounding)
             advice = self._advice(seen, logq, points, None)
-            self._moments(first, fit, errors, floor, failed=True, cause=advice)
+            self.result.moments(first, fit, errors, floor, failed=True, cause=advice)
         else:
             self._attribute(subjects, seen, logq, probes.take(points.points, points.core))
         return seen
@@ -287,12 +269,12 @@ class _Route:
             children = [s.name for s in wrong if subject.name in s.entry.parents]
             if children:
                 reason = f"It cannot be judged apart from the claim for {', '.join(children)}."
-                self._add(subject, "skipped", reason)
+                self.result.add(subject, "skipped", reason)
             elif wrong:
                 advice = self._advice(alone[subject], logq, lines[subject], subject.entry)
-                self._record(subject, alone[subject], advice)
+                self.result.record(subject, alone[subject], advice)
             else:
-                self._record(subject, seen, None)
+                self.result.record(subject, seen, None)
 
     def _advice(
         self, seen: Identity, logq: LogDensity, points: Probes, entry: Entry | None
@@ -311,119 +293,9 @@ class _Route:
         mended = partial(mending.suggest, self.target, self.density, logq, points, entry)
         return hints.small_error(seen.spread) or _attempt(mended)
 
-    def _record(self, subject: Subject, seen: Identity, hint: str | None) -> None:
-        if not seen.holds:
-            message = seen.support or (
-                f"Bayes' rule fails for {subject.label}: log p - log q should be constant, and "
-                + (
-                    f"varies by {seen.spread:.2g} over the claim's own draws."
-                    if seen.spread > seen.resolution
-                    else "is not, away from the claim's own draws."
-                )
-            )
-            self._add(subject, "disagrees", message, hint=hint)
-        elif seen.resolution > COARSEST:
-            self._add(subject, "skipped", _too_coarse(seen.resolution))
-        else:
-            self._resolved(seen.resolution)
-            message = (
-                f"Bayes' rule holds for {subject.label} at {seen.count} points, "
-                f"to {seen.resolution:.0e} sd."
-            )
-            self._add(subject, "agrees", message)
-
-    def _moments(
-        self,
-        subject: Subject,
-        fit: Fit,
-        errors: tuple[float, float],
-        floor: float,
-        *,
-        failed: bool = False,
-        cause: str | None = None,
-    ) -> None:
-        """Judge a Gaussian's mean and covariance apart. If it `failed`, one is at fault."""
-        texts = (
-            "Its mean is {:.2g} sd from the model's.",
-            "Its sds differ from the model's by up to {}.",
-        )
-        messages = (texts[0].format(errors[0]), texts[1].format(hints.share(errors[1])))
-        advice = (hints.mean(fit), hints.covariance(fit, whole=subject.joint))
-        for part, quantity in enumerate((subject.mean_name, subject.spread_name)):
-            if errors[part] > floor or (failed and errors[part] == max(errors)):
-                message = f"Bayes' rule fails for {subject.label}. {messages[part]}"
-                hint = cause or hints.small_error(errors[part]) or advice[part]
-                self._add(subject, "disagrees", message, quantity, hint)
-            elif floor > COARSEST:
-                self._add(subject, "skipped", _too_coarse(floor), quantity)
-            else:
-                self._resolved(floor)
-                what = ("mean", "variance")[part]
-                message = f"The {what} of {subject.label} is the model's, to {floor:.0e} sd."
-                self._add(subject, "agrees", message, quantity)
-
-    def _evidence(self, seen: Identity | None, claimed: float | None) -> None:
-        known = seen is not None and seen.holds and seen.resolution <= COARSEST
-        finding = partial(Finding, quantity="log_evidence", route="exact")
-        if seen is None or not known:
-            if claimed is not None:
-                message = "It can be tested only once Bayes' rule holds for the whole posterior."
-                verdict: Outcome = "skipped" if self.result.failed else "inconclusive"
-                self.result.findings.append(finding(verdict=verdict, message=message))
-            return
-        message = f"The constant of Bayes' rule, log p - log q, is {seen.constant:.12g}."
-        if claimed is None:
-            if self.target.normalised:
-                message += " No log evidence was claimed."
-                self.result.findings.append(finding(verdict="skipped", message=message))
-            return
-        row = Row(label="log_evidence", closed_form=finite(claimed), gradient=seen.constant)
-        result = finding(verdict="agrees", message=message)
-        if not abs(claimed - seen.constant) <= max(10 * seen.resolution, 1e-9):
-            message += f" The claimed log evidence is {claimed:.12g}."
-            result = finding(verdict="disagrees", message=message, blame="formula or model")
-            if not self.target.normalised:
-                hint = "A potential or a flat prior may drop constants from the model's density."
-                result = replace(result, verdict="inconclusive", blame=None, hint=hint)
-            result = replace(result, rows=(row,))
-        self.result.findings.append(result)
-
-    def _resolved(self, resolution: float) -> None:
-        self.result.resolution = max(self.result.resolution or 0.0, resolution)
-
-    def _add(
-        self,
-        subject: Subject,
-        verdict: Outcome,
-        message: str,
-        quantity: str | None = None,
-        hint: str | None = None,
-    ) -> None:
-        for name in (
-            [quantity] if quantity else dict.fromkeys((subject.mean_name, subject.spread_name))
-        ):
-            finding = Finding(
-                quantity=name,
-                verdict=verdict,
-                route="exact",
-                message=message,
-                hint=hint,
-                blame="formula or model" if verdict == "disagrees" else None,
-                variable=subject.name,
-                given=subject.entry.parents,
-                file=subject.entry.place.file,
-                line=subject.entry.place.line,
-            )
-            self.result.findings.append(finding)
-            self.result.by_subject.setdefault(subject, []).append(finding)
-
 
 def _attempt[T](function: Callable[..., T], *arguments: Any) -> T | None:
     try:
         return function(*arguments)
     except (NotImplementedError, TypeError):  # how PyTensor says that an operation has no gradient
         return None
-
-
-def _too_coarse(resolution: float) -> str:
-    return f"Rounding limits Bayes' rule to {resolution:.0e} sd here, coarser than {COARSEST:g}."

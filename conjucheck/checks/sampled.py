@@ -12,7 +12,7 @@ from conjucheck.results import Chains, Finding, Outcome, finite
 from conjucheck.verdict import blame_after
 
 if TYPE_CHECKING:
-    from conjucheck.checks.exact import Exact
+    from conjucheck.checks.exact_findings import Exact
 
 _STATISTICS = {
     "mean": "a mean",
