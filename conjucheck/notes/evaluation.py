@@ -324,6 +324,8 @@ class Evaluator:
             if any(n.sub.isdigit() for n in body.names()):
                 raise Unreadable("a sum leaves the bias out")
             return [replace(self, features={**self.features, node.text: j}) for j in range(M)]
+        if limits and any(self.senses.get(n.key) == "M" for n in limits[1].names()):
+            raise Unreadable("a sum over the points runs to the number of weights")
         return [replace(self, points={**self.points, node.text: n}) for n in range(N)]
 
     def _gradient(self, node: Node) -> Value:

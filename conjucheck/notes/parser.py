@@ -22,9 +22,7 @@ _STUDENT = ("T", "t", "St", "Student", "StudentT", "MVT", "MVSt")
 _COUNTS = ("a", "alpha", "nu", "v", "n", "N", "p", "k", "d", "D", "M")
 _STATISTICS = {"p": "p", "P": "p", "Pr": "p", "E[]": "E[]", "Var": "Var", "Cov": "Var"}
 _LABELS = re.compile(r"ML|MLE|MAP|OLS|LS|ridge|Ridge|ols|mle|map|opt|new")
-_MARKS = re.compile(
-    r"(?P<star>\*?)(?:\((?P<index>[a-zA-Z])\))?(?P<minus>-?)(?P<top>top|T|t)?(?P<prime>'?)"
-)
+_MARKS = re.compile(r"(?P<star>\*?)(?:\((?P<index>[a-zA-Z])\))?(?P<top>top|T|t)?(?P<prime>'?)")
 
 
 def parse(tokens: Tokens) -> Node:
@@ -79,6 +77,8 @@ def _spliced(tokens: Tokens) -> list[Token]:
 
 def _expression(tokens: Tokens) -> Node:
     above, *below = _split(tokens, "over")
+    if below[1:]:
+        raise Unreadable(r"it has two \over in one group")
     if below:
         return Node("divide", (_expression(above), _expression(below[0])))
     reader = _Reader(_spliced(tokens))
@@ -319,6 +319,8 @@ class _Reader:
         limits = (_expression(start[0]), _expression(tops[0])) if start and tops else ()
         if len(index) > 1:
             raise Unreadable("a sum runs over a set")
+        if start[1:] or (start and not tops and flattened(start[0]) not in ("0", "1")):
+            raise Unreadable("a sum does not start at its first term")
         op = "sum" if token.text == "sum" else "product"
         body = self.term()
         # A sum runs over whichever index its terms have, if it names none or one that they lack.

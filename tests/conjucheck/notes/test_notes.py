@@ -234,6 +234,15 @@ def test_the_correction_is_in_the_notes_own_letters_and_is_right(checked):
         (r"m_N = \beta S_N \Phi^T t \text{ where } S_N^{-1} = \alpha I + \Phi^T \Phi", "disagrees"),
         (r"\hat w = (X^T X)^{-1} X^T y, \quad \hat w_q = (X_q^T X_q) X_q^T y", "inconclusive"),
         (r"w | y \sim \mathrm{St}_{2 a_N}(w_N, V_N)", "disagrees"),
+        (r"S_N^{-1} = \alpha I + \beta \sum_{n=1}^M \phi_n \phi_n^T", "inconclusive"),
+        (
+            r"m_N = \beta S_N \sum_{n=1}^M t_n \phi_n, \quad S_N^{-1} = \alpha I + \beta \Phi^T \Phi",
+            "agrees",
+        ),
+        (r"S_N^{-1} = \alpha I + \beta \sum_{n=1} \phi_n \phi_n^T", "agrees"),
+        (r"S_N^{-1} = \alpha I + \beta \sum_{n=2} \phi_n \phi_n^T", "inconclusive"),
+        (r"S_N^{-1} = \alpha I + \beta \sum_n \phi^{(n)} \phi^{(n)-T}", "inconclusive"),
+        (r"S_N^{-1} = \alpha I + {2 \beta \over 2 \over 7} \Phi^T \Phi", "inconclusive"),
         (r"S_N = S_N", "inconclusive"),
         (r"S_N = (S_N^{-1})^{-1}", "inconclusive"),
         (r"E = m c^2", "inconclusive"),  # nothing is checked
