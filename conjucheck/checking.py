@@ -147,6 +147,7 @@ def _model(
 ) -> Report:
     from conjucheck.judge import judge
 
+    _refuse_misnamed(path, namespace, claims)
     case = Case(
         title=path,
         model=namespace.get("model"),
@@ -164,6 +165,18 @@ def _model(
         for f in report.findings
     ]
     return replace(report, findings=tuple(findings))
+
+
+def _refuse_misnamed(path: str, namespace: Mapping[str, Any], claims: Mapping[str, Any]) -> None:
+    """Claims under `marginal` or `Posterior` would go untested, and the file would agree."""
+    for name, value in namespace.items():
+        for role in ROLES:
+            alike = name.lower().removesuffix("s") == role.removesuffix("s")
+            if alike and role not in claims and isinstance(value, Mapping):
+                raise InputError(
+                    f"{path}: the dict `{name}` is not tested. Name it `{role}`, or start its name "
+                    "with an underscore."
+                )
 
 
 def _formulas(

@@ -55,6 +55,8 @@ def _judge(case: Case, settings: Settings, draws: Any) -> Report:
             raise InputError("There is nothing to compare with: give model=, draws= or both.")
         if settings.exact_only or case.log_evidence is not None:
             raise InputError("exact_only and log_evidence need the exact route, and so model=.")
+    if settings.exact_only and trace is not None:
+        raise InputError("exact_only looks at no draws, so it cannot go with a given trace.")
     if settings.evidence and case.log_evidence is None:
         raise InputError("No log evidence is claimed for SMC to test; an improper prior has none.")
     if settings.loo and case.leave_one_out is None:

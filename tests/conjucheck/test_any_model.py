@@ -21,6 +21,11 @@ def starter(tmp_path):
     return run
 
 
+def test_claims_under_a_near_miss_of_a_name_are_not_passed_over(starter):
+    with pytest.raises(conjucheck.InputError, match="Name it `marginals`"):
+        starter("model", "posterior = ", 'marginal = {"theta": stats.norm()}\nposterior = ')
+
+
 def test_a_pareto_posterior_agrees_though_nuts_cannot_follow_its_wall(starter):
     report = starter("model", resolution=0.15)
     assert (report.verdict, report.chains.sampler) == ("agrees", "slice"), report

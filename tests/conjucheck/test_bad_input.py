@@ -47,6 +47,11 @@ def test_a_claim_must_fit_the_model(posterior, message):
         conjucheck.compare(posterior, model=sinusoid().model)
 
 
+def test_draws_are_never_passed_over_in_silence():
+    with pytest.raises(conjucheck.InputError, match="looks at no draws"):
+        conjucheck.compare_example("line", draws=DRAWS, exact_only=True)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
