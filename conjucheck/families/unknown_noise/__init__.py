@@ -2,9 +2,6 @@
 
 from conjucheck.families.record import Family, Notation, rows_of
 from conjucheck.families.unknown_noise import examples, mistakes, symbols, twins
-from conjucheck.families.unknown_noise.twins import case
-
-__all__ = ["FAMILY", "case"]
 
 FAMILY = Family(
     name="unknown-noise",
