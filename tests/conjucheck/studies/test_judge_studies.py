@@ -36,7 +36,7 @@ def test_a_resolution_that_boasts_is_found_out(monkeypatch):
     monkeypatch.setattr(power, "FRACTIONS", (1.0,))
     monkeypatch.setattr(power, "PROCEDURES", ("4 x 1,000",))
     assert studied("power", 44).verdict == "agrees"
-    monkeypatch.setattr(budget, "_POWER_Z", -1.0)
+    monkeypatch.setattr(budget, "POWER_Z", -1.0)
     assert studied("power", 20).verdict == "disagrees"
 
 
