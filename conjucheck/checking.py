@@ -14,10 +14,12 @@ from conjucheck.claims.user_code import UserCodeError
 from conjucheck.derivations import Request
 from conjucheck.errors import InputError
 from conjucheck.merging import merged
-from conjucheck.notes import documents
+from conjucheck.notes import documents, scope
 from conjucheck.report import Report
 from conjucheck.results import Finding
 from conjucheck.settings import Options, Settings, checked_evidence
+
+_BESIDE = "Formulas are not judged beside a model: move it to a file of its own."
 
 
 def check(
@@ -62,6 +64,13 @@ def check(
     share = replace(settings, false_alarm=settings.false_alarm / max(len(paths), 1))
     request = Request(family, prior, several(only), mcmc, share)
     reading = reading_of(notation, symbols, macros, prior, settings.seed)
+    if all(Path(path).suffix.lower() != ".py" for path in several(paths)):
+        if not paths and (mcmc or only or draws is not None):
+            raise InputError("--mcmc, --only and --trace are for Python files, not for --latex.")
+        if family not in (None, *scope.FAMILIES_READ):
+            raise InputError(
+                f"Notes are read for {', '.join(scope.FAMILIES_READ)}; got {family!r}."
+            )
     reports = []
     if latex is not None:
         spans = documents.of_latex(latex, reading.macros)
@@ -117,12 +126,43 @@ def _file(path: str, request: Request, draws: Any) -> Report:
             role: namespace[role] for role in ROLES if isinstance(namespace.get(role), Mapping)
         }
         if claims and (draws is not None or "model" in namespace):
-            return _model(path, tree, namespace, claims, request.settings, draws)
+            if request.only:
+                raise InputError(f"--only picks among formulas, and {path} claims a posterior.")
+            report = _model(path, tree, namespace, claims, request.settings, draws)
+            return _with_untested(report, path, _idle_formulas(tree, namespace, request), _BESIDE)
         if request.settings.save_trace:
             raise InputError(f"{path} defines no `model` and claim, so it has no draws to keep.")
         if draws is not None:
             raise InputError(f"{path} defines no `posterior` (a dict) for the trace to test.")
-        return _formulas(path, tree, namespace, request)
+        report = _formulas(path, tree, namespace, request)
+        return _with_untested(report, path, list(claims), "It needs a `model`, or --trace.")
+
+
+def _idle_formulas(tree: ast.Module, namespace: Mapping[str, Any], request: Request) -> list[str]:
+    """Functions named for quantities, on which no claim rests."""
+    family = replace(request, family=request.family or namespace.get("FAMILY")).record
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    own = (node.name for node in tree.body if isinstance(node, ast.FunctionDef))
+    return [name for name in own if name in family.symbols.quantities and name not in used]
+
+
+def _with_untested(report: Report, path: str, names: Collection[str], reason: str) -> Report:
+    """A file does not agree while it holds a claim that was not tested."""
+    findings = tuple(
+        Finding(
+            quantity=name,
+            verdict="inconclusive",
+            route="formula",
+            message=f"{name} is not checked. {reason}",
+            file=path,
+        )
+        for name in names
+    )
+    return (
+        merged([report, replace(report, findings=findings, plots=(), listing=())])
+        if names
+        else report
+    )
 
 
 def _crashed(error: UserCodeError, path: str, seed: int) -> Report:
@@ -171,12 +211,22 @@ def _refuse_misnamed(path: str, namespace: Mapping[str, Any], claims: Mapping[st
     """Claims under `marginal` or `Posterior` would go untested, and the file would agree."""
     for name, value in namespace.items():
         for role in ROLES:
+            if name == role and role not in claims and not _is_claimed(value, claims):
+                raise InputError(f"{path}: `{role}` must be a dict from names to distributions.")
             alike = name.lower().removesuffix("s") == role.removesuffix("s")
             if alike and role not in claims and isinstance(value, Mapping):
                 raise InputError(
                     f"{path}: the dict `{name}` is not tested. Name it `{role}`, or start its name "
                     "with an underscore."
                 )
+
+
+def _is_claimed(value: Any, claims: Mapping[str, Any]) -> bool:
+    """Whether a variable that is named for a role is only a step towards some claim."""
+    distribution = (
+        hasattr(value, "logpdf") or hasattr(value, "logpmf") or hasattr(value, "to_scipy")
+    )
+    return not distribution or any(value is c for each in claims.values() for c in each.values())
 
 
 def _formulas(

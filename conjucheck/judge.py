@@ -237,7 +237,7 @@ def _sample(
 def _report(case: Case, settings: Settings, found: _Evidence) -> Report:
     exact, look = found.exact, found.look
     findings = list(exact.findings) if exact else []
-    sampled_resolution = look.resolution if look else Resolution()
+    sampled_resolution = look.resolution if look and not look.health.faults else Resolution()
     resolution = verdict.rounded_up(
         replace(sampled_resolution, exact=exact.resolution if exact else None)
     )

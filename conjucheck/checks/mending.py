@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
@@ -91,23 +92,26 @@ def _parameters(frozen: Any, x: Array, gap: Array, limit: float, where: str) -> 
     bounded = np.isfinite(frozen.support()).any()
     free = [*shapes, "scale", *([] if bounded else ["loc"])]
 
-    def member(step: Array, start: dict[str, float]) -> dict[str, float]:
+    def member(step: Array, start: dict[str, float], moved: tuple[str, ...]) -> dict[str, float]:
         return start | {
             name: start[name] + s * start["scale"] if name == "loc" else start[name] * np.exp(s)
-            for name, s in zip(free, step, strict=True)
+            for name, s in zip(moved, step, strict=True)
         }
 
-    def misfit(step: Array, start: dict[str, float]) -> Array:
-        difference = target - frozen.dist.logpdf(x, **member(step, start))
+    def misfit(step: Array, start: dict[str, float], moved: tuple[str, ...]) -> Array:
+        difference = target - frozen.dist.logpdf(x, **member(step, start, moved))
         return np.asarray(np.nan_to_num(difference - difference.mean(), nan=1e6))
 
     # SciPy's second positional argument is a shift, which people often give a rate or a scale.
-    for start in (claimed, claimed | {"loc": 0.0})[: 1 + (bounded and claimed["loc"] != 0)]:
+    starts = (claimed, claimed | {"loc": 0.0})[: 1 + (bounded and claimed["loc"] != 0)]
+    # The fewest first: some parameters, such as a Pareto's scale, change only the constant.
+    subsets = [each for size in range(len(free)) for each in combinations(free, size + 1)]
+    for start, moved in product(starts, subsets):
         step = optimize.least_squares(
-            misfit, np.zeros(len(free)), args=(start,), xtol=1e-14, ftol=1e-14, gtol=None
+            misfit, np.zeros(len(moved)), args=(start, moved), xtol=1e-14, ftol=1e-14, gtol=None
         ).x
-        right = member(step, start)
-        if np.abs(misfit(step, start)).max() > limit:
+        right = member(step, start, moved)
+        if np.abs(misfit(step, start, moved)).max() > limit:
             continue
         changed = [n for n in right if not np.isclose(right[n], claimed[n], rtol=1e-5, atol=0)]
         if changed:

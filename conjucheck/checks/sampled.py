@@ -113,6 +113,8 @@ def _subject(
     subject: Subject, tests: Sequence[Test], seen: Look, exact: "Exact | None"
 ) -> Iterator[Finding]:
     table = rows.from_draws(subject, tests, seen.draws, exact.fits.get(subject) if exact else None)
+    if seen.health.faults:  # the errors of such chains are not known, so they reject nothing
+        table = {place: replace(row, rejected=False) for place, row in table.items()}
     moments_fail = any(t.rejected for t in tests if t.kind not in ("shape", "dependence"))
     for quantity in dict.fromkeys(sorted(map(_quantity, tests), key=lambda q: q == subject.name)):
         places = [place for place, test in enumerate(tests) if _quantity(test) == quantity]

@@ -1,5 +1,7 @@
 """Run a user's Python file, and find the formulas in it."""
 
+import __future__
+
 import ast
 import inspect
 import re
@@ -55,17 +57,26 @@ def parse(path: str | PathLike[str]) -> ast.Module:
         raise InputError(f"{path} is nested too deeply for Python to read.") from None
 
 
-def load(path: str | PathLike[str]) -> dict[str, Any]:
-    """The file's globals, once it has run as the user's own code."""
+def load(path: str | PathLike[str], errors: list[UserCodeError] | None = None) -> dict[str, Any]:
+    """The file's globals, once it has run as the user's own code.
+
+    With `errors`, a statement that fails is added to them, and the rest still run.
+    """
     tree = parse(path)
     module = ModuleType(_MODULE)
     module.__file__ = str(path)
     with beside(path):
         sys.modules[_MODULE] = module  # dataclasses look their module up
         try:
-            exec(compile(tree, str(path), "exec"), vars(module))
-        except (Exception, SystemExit) as error:
-            raise UserCodeError(Path(path).name, error, Place(str(path))) from error
+            for body in [tree.body] if errors is None else ([each] for each in tree.body):
+                try:
+                    flags = 0 if errors is None else __future__.annotations.compiler_flag
+                    exec(compile(ast.Module(body, []), str(path), "exec", flags), vars(module))
+                except (Exception, SystemExit) as error:
+                    failure = UserCodeError(Path(path).name, error, Place(str(path)))
+                    if errors is None:
+                        raise failure from error
+                    errors.append(failure)
         finally:
             sys.modules.pop(_MODULE, None)
     return vars(module)

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 from conjucheck import verdict
-from conjucheck.classroom import pages
+from conjucheck.classroom import ledger, pages
 from conjucheck.classroom.scheme import Scheme
 from conjucheck.classroom.work import answer
 from conjucheck.merging import in_parts
@@ -24,45 +24,38 @@ _LONGEST_NAME = 200  # bytes, of a feedback page
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Marks(Report):
-    """Its first table has a row for each submission."""
+    """Its tables have a row for each submission: in brief, and with a column for each question."""
 
     @property
     def rows(self) -> list[dict[str, object]]:
-        return [dict(zip(self.tables[0].columns, row, strict=True)) for row in self.tables[0].rows]
+        return [dict(zip(self.tables[1].columns, row, strict=True)) for row in self.tables[1].rows]
 
     def save(self, path: str | PathLike[str]) -> None:
         """As .csv: the table of marks, and beside it a folder of feedback. Else as any report."""
-        if (folder := feedback_folder(path)) is None:
+        if (folder := ledger.feedback_folder(path)) is None:
             return Report.save(self, path)
         check_destination(path)
-        for part, row in zip(wording.parts(self), self.rows, strict=True):
-            asked = list(row)[len(_LEADING) : -1]
-            page = pages.feedback(part, {label: row[label] for label in asked})
-            files.write(folder / _page_name(part.title), page)
-        files.write(path, csv.table([self.tables[0].columns, *self.tables[0].rows]))
+        feedback = {
+            _page_name(part.title): pages.feedback(
+                part, {q: row[q] for q in self.settings["required"]}
+            )
+            for part, row in zip(wording.parts(self), self.rows, strict=True)
+        }
+        table = csv.table([self.tables[1].columns, *self.tables[1].rows])
+        ledger.write(Path(path).expanduser(), folder, table, feedback)
 
     def __str__(self) -> str:
-        rows = tuple(
-            (" ".join(str(name).split()), said, f"{score}/{most}", " ".join(str(remarks).split()))
-            for name, said, score, most, *_, remarks in self.tables[0].rows
-        )
-        columns = {"submission": "", "verdict": "", "score": "s", "remarks": ""}
-        table = grids.lines(Table(title="", columns=columns, rows=rows))
-        asked = list(self.tables[0].columns)[len(_LEADING) : -1]
+        asked, table = self.settings["required"], grids.lines(self.tables[0])
         right = ", ".join(f"{q} ({sum(row[q] == 1 for row in self.rows)})" for q in asked)
         closing = [f"How many are right: {right}.", f"{self.verdict.upper()}  {self.summary}"]
         return wording.printable("\n".join([self.description, "", *table, "", *closing]))
 
 
-def feedback_folder(path: str | PathLike[str]) -> Path | None:
-    file = Path(path)
-    return file.with_name(f"{file.stem}-feedback") if file.suffix.lower() == ".csv" else None
-
-
 def check_destination(path: str | PathLike[str]) -> None:
-    files.check_destination(path, {*files.FORMATS, ".csv"})
-    if folder := feedback_folder(path):
+    files.check_destination(path)
+    if folder := ledger.feedback_folder(path):
         files.check_destination(folder / "page.html")
+        ledger.require_unedited(Path(path).expanduser(), folder)
 
 
 def _page_name(name: str) -> str:
@@ -100,9 +93,17 @@ def marks(title: str, found: Mapping[str, Sequence[Finding]], scheme: Scheme) ->
         remarks = _remarks(name, findings, dict(zip(asked, cells, strict=True)))
         rows.append((name, part.verdict, score, len(asked), *cells, remarks))
     table = Table(
-        title="Marks",
+        title="Marks by question",
         columns=_LEADING | dict.fromkeys(asked, "d") | {"remarks": ""},
         rows=tuple(rows),
+    )
+    brief = Table(
+        title="Marks",
+        columns={"submission": "", "verdict": "", "score": "s", "remarks": ""},
+        rows=tuple(
+            (" ".join(str(name).split()), said, f"{score}/{most}", " ".join(str(remarks).split()))
+            for name, said, score, most, *_, remarks in rows
+        ),
     )
     counts = Counter(part.verdict for part in parts)
     mean = sum(int(str(row[2])) for row in rows) / len(rows)
@@ -115,7 +116,8 @@ def marks(title: str, found: Mapping[str, Sequence[Finding]], scheme: Scheme) ->
         in_parts(parts, title=title),
         summary=summary,
         description=scheme.description,
-        tables=(table,),
+        blame=None,
+        tables=(brief, table),
         settings={"family": scheme.family.name, "required": asked},
         versions=verdict.versions(),
     )

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from conjucheck.claims import python_file
 from conjucheck.classroom import by_hand, typesetting
 from conjucheck.classroom.sheet import Question, Sheet
 from conjucheck.classroom.work import Answer, answer
+from conjucheck.render import wording
 
 
 def answers(
@@ -30,8 +32,8 @@ def answers(
 def _value(sheet: Sheet, question: Question, given: Any) -> Answer:
     right = sheet.answer(question)
     try:
-        numbers = trials.numbers(given, right)
-    except (TypeError, ValueError, OverflowError):
+        numbers = trials.numbers(_unquoted(given), right)
+    except (TypeError, ValueError, ArithmeticError):
         message = f"The value of {question.quantity} is not a number, or a list of numbers."
         return answer(question.label, "inconclusive", message)
     if by_hand.matches(numbers, right):
@@ -49,11 +51,19 @@ def _value(sheet: Sheet, question: Question, given: Any) -> Answer:
     hint = f"This slip gives the same numbers: {'; or '.join(slips)}." if slips else None
     if not slips and not by_hand.plainly_differs(numbers, right):
         hint = f"It is close. Keep fractions to the end, and give {by_hand.DIGITS} digits or more."
-    shown = f"of shape {numbers.shape}"
+    shown = f"{wording.counted(numbers.size, 'number')} in a list"
     if numbers.shape == right.shape:
         shown = np.array2string(numbers, separator=", ", formatter={"all": "{:.4g}".format})
     message = f"{question.quantity} is {typesetting.literal(right)}, not {' '.join(shown.split())}."
     return answer(question.label, "disagrees", message, hint=hint)
+
+
+def _unquoted(given: Any) -> Any:
+    """Fractions as floats, also those written as text, such as "11/3"."""
+    if isinstance(given, list | tuple):
+        return list(map(_unquoted, given))
+    exact = isinstance(given, str | Fraction)
+    return float(Fraction(str(given).replace(" ", ""))) if exact else given
 
 
 def _slip(sheet: Sheet, question: Question, given: Any) -> Answer:

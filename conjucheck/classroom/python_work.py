@@ -13,17 +13,17 @@ from conjucheck.classroom.work import Answer, answer, remark
 from conjucheck.errors import InputError
 
 _BLANKS = {"pass", "...", "return", "return None", "return ..."}
+_MOST_ERRORS = 5
 _OURS = {"analytic", "conjucheck"}
 
 
 def answers(path: str, scheme: Scheme) -> Iterator[Answer]:
     tree = python_file.parse(path)
     with python_file.beside(path):
-        try:
-            namespace = python_file.load(path)
-        except UserCodeError as error:
-            yield remark(f"The file stops with {error}", file=path, line=error.place.line)
-            return
+        errors: list[UserCodeError] = []
+        namespace = python_file.load(path, errors)
+        for error in errors[:_MOST_ERRORS]:
+            yield remark(f"This line stops with {error}", file=path, line=error.place.line)
         yield from _declarations(path, tree, namespace, scheme)
         yield from _formulas(path, tree, namespace, scheme)
         yield from numeric_work.answers(path, tree, namespace, scheme.sheet)

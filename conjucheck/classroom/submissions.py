@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from conjucheck.classroom import ledger
 from conjucheck.errors import InputError
 from conjucheck.render.wording import printable
 
@@ -23,7 +24,12 @@ def find(folder: Path, ignored: Collection[Path]) -> list[Submission]:
     def wanted(path: Path) -> bool:
         hidden = path.name.startswith(".") or path.name in _LITTER
         # A virtual environment that was handed in along with the work is no part of it.
-        return not (hidden or os.path.realpath(path) in unwanted or _is_an_environment(path))
+        return not (
+            hidden
+            or ledger.is_ours(path)
+            or os.path.realpath(path) in unwanted
+            or _is_an_environment(path)
+        )
 
     def within(root: Path) -> Iterator[Path]:
         for parent, folders, names in root.walk():

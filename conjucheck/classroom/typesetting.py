@@ -50,6 +50,7 @@ def prose(text: str) -> Markup:
         above = "^-1" if parts["inverse"] else "^2" if parts["square"] else ""
         return letter + below.replace("new", "*") + above
 
+    text = re.sub(r"\bln\b", "log", text)  # in a sans-serif face it reads as "In"
     text = _NAME.sub(lettered, escape(re.sub(r"(?<=\b[A-Z]) x (?=[A-Z]\b)", "\xa0×\xa0", text)))
     return Markup(_POWER.sub(lambda power: f"<sup>{power[1].replace('-', '−')}</sup>", text))
 

@@ -46,9 +46,18 @@ class _Marking(Outcome):
 
 def _written(output: Output) -> list[Path]:
     """The report and its feedback, which may lie among the submissions from an earlier run."""
-    from conjucheck.classroom.marks import feedback_folder
+    from conjucheck.classroom.ledger import feedback_folder
 
     return list(filter(None, [output.report, output.report and feedback_folder(output.report)]))
+
+
+def _require_not_an_input(report: Path | None, *folders: str | None) -> None:
+    from conjucheck.classroom.ledger import is_ours
+
+    if report and os.path.lexists(report) and not is_ours(report):
+        for folder in filter(None, folders):
+            if report.resolve().is_relative_to(Path(folder).resolve()):
+                raise InputError(f"--report would write over {report}, which lies in {folder}.")
 
 
 def check(
@@ -106,6 +115,7 @@ def check(
                 "Marking judges formulas and samples nothing: --mcmc, --latex, --skip-empty and "
                 "the options of judging, other than --seed, do not apply."
             )
+        _require_not_an_input(output.report, files[0], key)
         shared |= {"key": key, "time_limit": time_limit, "seed": judging.seed}
         return _Marking(lambda: conjucheck.mark(*files, ignore=_written(output), **shared), output)
     return (_Lenient if skip_empty else Outcome)(

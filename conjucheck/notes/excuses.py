@@ -38,6 +38,8 @@ def excuse(ruling: Ruling, left: Node, right: Node, court: Court, now: Scope) ->
             and not other.has("gradient")
             else "It sets a condition."
         )
+    if results and "phi_0" not in rests_on and is_numerical(right) and not is_zero(right):
+        return "It gives the numbers of an example."
     if ruling.status == "open" or results:
         return None
     if not rests_on & (DATA | RESULTS) and not (logs and scope.symbols(right) & {"E_D"}):
@@ -62,3 +64,9 @@ def excuse(ruling: Ruling, left: Node, right: Node, court: Court, now: Scope) ->
 
 def _one_result(symbols: set[str]) -> bool:
     return symbols <= RESULTS - {"phi_0"} and len({s.removesuffix("_inv") for s in symbols}) == 1
+
+
+def is_numerical(node: Node) -> bool:
+    """Whether it holds no letter but I."""
+    unread = [each for each in node.walk() if each.op == "unread" and "matrix" not in each.text]
+    return not (unread or node.has("meaning") or any(name.text != "I" for name in node.names()))

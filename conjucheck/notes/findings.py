@@ -12,6 +12,7 @@ from conjucheck.notes import notation, printing
 from conjucheck.notes.evaluation import Definition
 from conjucheck.notes.meanings import factors
 from conjucheck.notes.premises import FLAT, defined
+from conjucheck.notes.roles import PARAMETERS
 from conjucheck.notes.rulings import OF_THE_PRIOR, Ruling
 from conjucheck.notes.scope import Attempt, Scope, World
 from conjucheck.results import Finding, Outcome
@@ -28,7 +29,7 @@ _SLOT = re.compile(r"<([^<>]+)>")
 def finding(ruling: Ruling, path: str, keys: Collection[str]) -> Finding:
     """`keys` are the letters that the note uses."""
     attempt = ruling.attempts[0] if ruling.attempts else None
-    matched = _quantity(attempt) if attempt else None
+    matched = quantity_of(attempt) if attempt else None
     base = Finding(
         quantity=_name(ruling, matched),
         verdict=_VERDICTS[ruling.status],
@@ -88,7 +89,7 @@ def _rests_on_the_prior(ruling: Ruling, attempt: Attempt) -> bool:
     return bool(chosen.symbols(*filter(None, [ruling.left])) & OF_THE_PRIOR)
 
 
-def _quantity(attempt: Attempt) -> str | None:
+def quantity_of(attempt: Attempt) -> str | None:
     """The family's quantity that the left side is, by its numbers."""
     for name in FAMILIES[attempt.world.family].symbols.quantities:
         try:
@@ -105,6 +106,8 @@ def _quantity(attempt: Attempt) -> str | None:
 def _name(ruling: Ruling, matched: str | None) -> str:
     """The symbol that is being defined: S_N, also where its inverse is on the left."""
     left = ruling.left
+    if left is not None and left.op == "meaning" and left.text in PARAMETERS["marginal"]:
+        return "log_evidence"
     if left is not None and left.op == "meaning" and not matched:
         return factors(left.text)[-1][0] if "E_D" not in left.text else "E_D"
     own = defined(left) if left else None

@@ -224,10 +224,7 @@ class Reader:
             if letter.key in self.found.taught or family == SYSTEM:
                 if scope.symbols(*others) & (DATA | RESULTS | {"a_0"}):
                     return True
-            elif any(
-                node.names() or (node.op == "unread" and "matrix" not in node.text)
-                for node in others
-            ):
+            elif not all(map(excuses.is_numerical, others)):
                 return True
         return False
 

@@ -45,6 +45,11 @@ class Stated:
     parameters: tuple[Node, ...]
 
     @property
+    def unconditional(self) -> bool:
+        """As in p(t) = ..."""
+        return self.side.relation == "=" and not self.conditions
+
+    @property
     def subject(self) -> Node:
         return self.subjects[0]
 
@@ -140,7 +145,8 @@ def role(each: Stated, scope: Scope, pair: tuple[str, str] | None) -> str | None
     if kind == "f" or (kind == "t" and subject.text.startswith("hat")):
         return "function" if informed else None
     if kind == "t":
-        new = informed or subject.sub in _NEW
+        whole = subject.key in ("t", "y") and "Phi" in rests_on and "phi" not in rests_on
+        new = subject.sub in _NEW or (informed and not (whole and each.unconditional))
         return "predictive" if new else "marginal" if "Phi" in rests_on else None
     return None
 
@@ -177,7 +183,8 @@ def known_probability(node: Node, scope: Scope, pair: tuple[str, str] | None) ->
         if subjects[0].key == "f_*" and node.text == "Var":
             part, data = "function", True
         moment = PARAMETERS[part][node.text == "Var"] if part and part not in PREMISES else None
-        if moment and part != "marginal" and (data or pair or part == "estimator"):
+        new = subjects[0].sub in _NEW and part in ("predictive", "function")
+        if moment and part != "marginal" and (data or new or pair or part == "estimator"):
             return Node("meaning", (node,), moment)
     if node.text != "p" or estimates:
         return node

@@ -21,7 +21,7 @@ from conjucheck.notes.evaluation import ROW, WEIGHTS, Definition, Evaluator, Opt
 from conjucheck.notes.meanings import Problem, symbols_in
 from conjucheck.notes.tree import Node, Unreadable
 
-REGRESSION, UNKNOWN_NOISE, SYSTEM = "regression", "unknown-noise", "linear-gaussian"
+FAMILIES_READ = REGRESSION, UNKNOWN_NOISE, SYSTEM = "regression", "unknown-noise", "linear-gaussian"
 _SHAPES = 8  # the smaller problems: sums and derivatives are worked out term by term
 FLAT_ALPHA = 1e-13
 _LEAST_TRIALS = 2

@@ -151,11 +151,15 @@ def _node(side: list[Token], sampled: bool) -> Node:
             named = len(side) == 2 and side[0].text in ("p", "P")
             return parser.parse(side) if named else parser.conditional(whole)
         node = parser.parse(side)
+        inputs = {n.args[1].key for n in node.walk() if n.op == "call" and len(n.args) == 2}
+        if any(f"{key}'" in inputs for key in inputs):
+            raise Unreadable("it holds two different inputs, one with a prime")
         if _depth(node) > tokens.DEEPEST:
             raise RecursionError
         return node
     except Unreadable as error:
-        unread = Node("unread", text=str(error))
+        listed = re.fullmatch(r"[-+\d.,;/()\[\]{}^T]+", tokens.flattened(side).replace("frac", ""))
+        unread = Node("unread", text="it spells out a matrix" if listed else str(error))
         if tokens.flattened(side[:2]).startswith("N("):  # still a claim about a distribution
             return Node("distribution", (parser.NOBODY, unread, unread), "normal")
         return unread

@@ -20,7 +20,7 @@ _OF_A_FINDING = (
     "cell",
     "line",
 )
-_WORDS = ("formula", "message", "hint", "correction")
+_WORDS = ("formula", "message", "hint", "correction", "value")
 _ACTIVE = re.compile(r"(^|; ?)(\"?[-=+@＝＋－＠])")
 
 
@@ -44,8 +44,19 @@ def _lines(result: Result) -> Iterator[tuple[object, ...]]:
     yield (*map(whole.get, _OF_A_FINDING), *blank, *map(whole.get, _WORDS))
     for finding in result.findings:
         own = [getattr(finding, name) for name in _OF_A_FINDING]
-        yield (*own, *blank, *(getattr(finding, name) for name in _WORDS))
+        yield (*own, *blank, *map(vars(finding).get, _WORDS))
         yield from ((*own, *astuple(row), *[None] * len(_WORDS)) for row in finding.rows)
+    for owner in (result, *result.parts):
+        for each in owner.tables:
+            for first, *values in each.rows:
+                for heading, value in zip(list(each.columns)[1:], values, strict=True):
+                    cell: dict[str, object] = {
+                        "part": "" if owner is result else owner.title,
+                        "route": "table",
+                    }
+                    cell |= {"quantity": each.title, "variable": heading, "label": first}
+                    cell["value"] = value[0] if isinstance(value, tuple) else value
+                    yield tuple(map(cell.get, (*_OF_A_FINDING, *numbers, *_WORDS)))
 
 
 def _cell(value: object) -> object:

@@ -9,6 +9,7 @@ from conjucheck.results import Result
 
 _ROWS = 40  # in one tabular, which cannot break across pages
 _FINDINGS = 10
+_LINE = 80  # characters
 _SPELLED = {char: f"\\{char}" for char in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
@@ -84,6 +85,13 @@ def _grid(
     heading, *body = (" & ".join(map(cell, row)) + r" \\" for row in cells)
     width = len(cells[0])
     top = [rf"\multicolumn{{{width}}}{{l}}{{\textbf{{{text(title)}}}}} \\"] if title else []
+    sizes = [max(map(len, column)) + 2 for column in zip(*cells, strict=True)]
+    if not columns and sum(sizes) > _LINE:  # its cells must wrap
+        shares = [min(size, 40) ** 0.7 for size in sizes]
+        columns = "".join(
+            rf"p{{\dimexpr{s / sum(shares):.3f}\linewidth-2\tabcolsep}}" for s in shares
+        )
+        most = _FINDINGS
     opening = rf"\begin{{tabular}}{{{columns or 'l' + 'r' * (width - 1)}}}"
     for rows in batched(body, most):
         lines = [opening, *top, r"\hline", heading, r"\hline", *rows, r"\hline", r"\end{tabular}"]

@@ -36,12 +36,13 @@ class _Page:
         if resolution := wording.resolution(result.resolution):
             errors = ", ".join(f"{size} {where}" for where, size in resolution.items())
             yield f"The smallest errors that this run would catch: {errors}."
+        if result.parts:
+            yield _table(grids.cells(wording.overview(result)))
         if failures := wording.failures(result):
             yield "## What failed" if result.verdict == "disagrees" else "## What is unsettled"
             for finding in failures:
                 yield from _failure(finding, result)
         if result.parts:
-            yield _table(grids.cells(wording.overview(result)))
             for part in wording.parts(result):
                 yield from self.part(part)
         else:

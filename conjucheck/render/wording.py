@@ -45,7 +45,10 @@ def unwritten(result: Result, *outcomes: Outcome) -> list[Finding]:
 
 def failures(result: Result) -> list[Finding]:
     outcomes: tuple[Outcome, ...] = ("disagrees", "inconclusive")
-    return written(result, *outcomes) + unwritten(result, *outcomes)
+    found = written(result, *outcomes) + unwritten(result, *outcomes)
+    # Where the chains are the cause, each quantity need not say so again above its numbers.
+    sick = {f.part for f in found if f.route == "health"}
+    return [f for f in found if not (f.verdict == "inconclusive" and f.rows and f.part in sick)]
 
 
 def formulas(result: Result) -> list[Finding]:

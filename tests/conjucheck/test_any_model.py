@@ -202,3 +202,15 @@ def test_a_claim_that_takes_batches_is_not_called_for_each_draw():
     )
     assert report.verdict == "agrees"
     assert len(calls) < 200
+
+
+@pytest.mark.parametrize(
+    ("template", "more"),
+    [("model", "def S_N(S_0):\n    return S_0"), ("derivation", "posterior = {'w': None}")],
+)
+def test_a_claim_that_goes_untested_holds_the_file_open(template, more, tmp_path):
+    from conjucheck import templates
+
+    (path := tmp_path / "mine.py").write_text(f"{templates.template(template)}\n{more}\n")
+    report = conjucheck.check(path, exact_only=True)
+    assert (report.verdict, "is not checked" in report.summary) == ("inconclusive", True)

@@ -118,7 +118,7 @@ def test_the_table_and_the_feedback(marks, tmp_path):
     assert table["submission"] == ["verdict", "score", "out of", "S_N", "m_N", "remarks"]
     assert table["half.py"] == ["inconclusive", "1", "2", "1", "", "No answer: m_N."]
     assert f"'{MARKUP}" in table
-    pages = {p.stem: p.read_text() for p in (tmp_path / "marks-feedback").iterdir()}
+    pages = {p.stem: p.read_text() for p in (tmp_path / "marks-feedback").glob("*.html")}
     assert len(pages) == len(marks.rows)
     assert "beta is dropped" in pages["slip.py"]
     assert "right only under the prior" in pages["narrow.md"]
@@ -189,7 +189,7 @@ def test_the_command(tmp_path, monkeypatch, capsys):
     assert cli.main(["check", "."]) == 0
     assert re.search(r"msgspec.py +agrees +2/2", capsys.readouterr().out)
     assert [path.name for path in tmp_path.iterdir()] == ["msgspec.py"]
-    handed_in(tmp_path, {"b.py": ZERO_MEAN, "marks.csv": "", "marks-feedback/b.py.html": ""})
+    handed_in(tmp_path, {"b.py": ZERO_MEAN})
     assert cli.main(["check", ".", "--report", "marks.csv", "--json"]) == 1
     parts = json.loads(capsys.readouterr().out)["parts"]
     assert [part["title"] for part in parts] == ["b.py", "msgspec.py"]

@@ -18,7 +18,7 @@ JUDGED = {
     "sequential": {"S_N", "m_N", "identity", "S_next", "m_next"},
     "predictive": {"S_N", "m_N", "predictive_mean", "sigma2_N"},
     "kernel": {"m_N", "predictive_mean"},
-    "evidence": {"marginal_covariance", "log_evidence", "gamma"},
+    "evidence": {"log_evidence", "gamma"},
     "unknown-noise": {"S_N", "m_N", "a_N", "b_N", "predictive_mean", "predictive_scale2"},
 }
 # Outside the note reader's scope. The tests further down evaluate them.

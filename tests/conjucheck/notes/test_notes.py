@@ -243,6 +243,12 @@ def test_the_correction_is_in_the_notes_own_letters_and_is_right(checked):
         (r"S_N^{-1} = \alpha I + \beta \sum_{n=2} \phi_n \phi_n^T", "inconclusive"),
         (r"S_N^{-1} = \alpha I + \beta \sum_n \phi^{(n)} \phi^{(n)-T}", "inconclusive"),
         (r"S_N^{-1} = \alpha I + {2 \beta \over 2 \over 7} \Phi^T \Phi", "inconclusive"),
+        (r"\sigma_N^2 = 1/\beta + \phi^T S_N \phi = 2 + 5/3, \quad S_N = \frac13 I", "agrees"),
+        (r"m_N = \beta S_N \Phi^T t, \quad m_0 = 0, \quad m_N = (5/3, -1)^T", "agrees"),
+        (r"\mathbb{E}[t_*] = m_N^T \phi", "agrees"),
+        (r"\mathbb{E}[t_*] = m_0^T \phi", "disagrees"),
+        (r"\mu_N = m_N^T \phi", "agrees"),
+        (r"\sigma_N^2(x) = 1/\beta + \phi(x)^T S_N \phi(x')", "inconclusive"),
         (r"S_N = S_N", "inconclusive"),
         (r"S_N = (S_N^{-1})^{-1}", "inconclusive"),
         (r"E = m c^2", "inconclusive"),  # nothing is checked
