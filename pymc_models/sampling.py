@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pymc as pm
 
+from pymc_models.interrupts import interruptible
 from pymc_models.nuts import Nuts, Run, guarded
 from pymc_models.target import Points, Target
 
@@ -33,7 +34,7 @@ class Sampler:
                 target_accept=target_accept,
                 progress=self.progress,
             )
-        with guarded(method):
+        with guarded(method), interruptible():
             trace = self._pymc(method, chains, draws, seed, target_accept)
         values = {name: trace["posterior"][name].values.astype(float) for name in self.target.names}
         if any(value.shape[:2] != (chains, draws) for value in values.values()):

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -44,3 +45,12 @@ def test_bad_input_exits_with_2(capsys, arguments, message):
 def test_help_loads_no_numerical_library():
     code = "import sys, conjucheck.cli as c; c.main(['--help']); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
+def test_two_runs_at_once_share_an_empty_cache(tmp_path):
+    """Either is rejected once in a million runs."""
+    command = [sys.executable, "-m", "conjucheck", "compare", "normal-mean", "--report", "r.json"]
+    own = os.environ | {"PYTENSOR_FLAGS": f"base_compiledir={tmp_path / 'cache'}"}
+    runs = [subprocess.Popen(command, cwd=tmp_path, env=own) for _ in range(2)]
+    assert [run.wait() for run in runs] == [0, 0]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["cache", "r.json"]

@@ -1,5 +1,7 @@
 """The density and the forward draws, against SciPy."""
 
+import signal
+
 import numpy as np
 import pymc as pm
 import pytest
@@ -7,6 +9,7 @@ from scipy import stats
 
 from pymc_models import forward
 from pymc_models.density import LogDensity
+from pymc_models.sampling import Sampler
 from pymc_models.target import Target
 
 Y = np.array([0.3, 1.9, 0.8])
@@ -43,3 +46,24 @@ def test_each_forward_draw_follows_its_own_parameters():
     )
     offsets = forward.draw(target, ["mixed"], {"tau": tau}, len(tau), seed=1)["mixed"] - tau
     assert set(np.round(offsets, 1)) == {0, 10}
+
+
+def test_ctrl_c_does_not_let_pymc_go_on_to_the_next_chain(monkeypatch):
+    with pm.Model() as model:
+        pm.Normal("y", pm.Normal("mu"), observed=1.0)
+    steps, step = [], pm.Metropolis.step
+
+    def interrupted(self, point):
+        steps.append(point)
+        if len(steps) == 5:
+            signal.raise_signal(signal.SIGINT)
+        return step(self, point)
+
+    monkeypatch.setattr(pm.Metropolis, "step", interrupted)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a worker may ignore it
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            Sampler(Target(model)).run("metropolis", chains=2, draws=10, seed=0)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert len(steps) == 5
