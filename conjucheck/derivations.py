@@ -58,7 +58,7 @@ def report(
         sorted(findings, key=lambda finding: finding.line or 0),
         title=path,
         description=description,
-        equations=family.equations[:2],  # the model alone: the formulas are the user's
+        equations=family.model,  # the formulas under test are the user's
         listing=tuple(
             f.place.source() for f in formulas if f.quantity in (request.only or claimed)
         ),

@@ -74,18 +74,17 @@ def _compiled(op: Product, **unused: Any) -> Any:
 def with_products(logp: Variable, values: Sequence[Variable]) -> Variable:
     """The same function of `values`. A fixed triangle is inverted, which is then done once."""
     graph = FunctionGraph(outputs=[logp], copy_inputs=False)
+    fixed = set(values).isdisjoint
     for node in graph.toposort():
         op = getattr(node.op, "core_op", node.op)
-        if not isinstance(op, Dot | SolveTriangular) or {v.dtype for v in node.inputs} != {
-            "float64"
-        }:
+        if not isinstance(op, Dot | SolveTriangular):
             continue
         A, b = node.inputs
-        fixed = set(values).isdisjoint
         # Every other axis must be of length one.
         axis = -1 if getattr(op, "b_ndim", 2) == 1 else -2
         lone = {*A.type.shape[:-2], *np.delete(b.type.shape, axis)} <= {1}
-        if not (lone and fixed(ancestors([A]))) or fixed(ancestors([b])):
+        double = A.dtype == b.dtype == "float64"
+        if not (lone and double and fixed(ancestors([A])) and not fixed(ancestors([b]))):
             continue
         A = A.dimshuffle(A.ndim - 2, A.ndim - 1)
         if isinstance(op, SolveTriangular):

@@ -146,10 +146,8 @@ class _Tests:
         chosen = _largest((_products(z, z)[rows, columns] - rho) / np.sqrt(1 + rho**2))
         i, j, rho = rows[chosen], columns[chosen], rho[chosen]
         variance = 1 + rho**2
-        pairs, skew = (
-            list(zip(i.tolist(), j.tolist(), strict=True)),
-            2 * rho * (3 + rho**2) / variance**1.5,
-        )
+        skew = 2 * rho * (3 + rho**2) / variance**1.5
+        pairs = zip(i.tolist(), j.tolist(), strict=True)
         raw, weight = correlation is not None, len(rows) / len(chosen)
         # One at a time: all the products together would be many times the size of the draws.
         return [

@@ -8,8 +8,6 @@ from conjucheck.classroom.work import REMARK
 from conjucheck.render import pages
 from conjucheck.results import Result
 
-_MODEL = 2  # of a record's equations: the prior and the likelihood. The rest are answers.
-
 
 def sheet(sheet: Sheet, *, solved: bool) -> str:
     family = sheet.record
@@ -21,8 +19,8 @@ def sheet(sheet: Sheet, *, solved: bool) -> str:
         "sheet.html",
         sheet=sheet,
         solved=solved,
-        model=family.equations[:_MODEL],
-        results=family.equations[_MODEL:],
+        model=family.model,
+        results=family.equations[len(family.model) :],
         given=[name for name in symbols.public if name in given],
         body=answer_files.body,
         digits=by_hand.DIGITS,

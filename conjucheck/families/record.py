@@ -80,3 +80,8 @@ class Family:
     notation: tuple[Notation, ...] = ()
     model_faults: tuple[ModelFault, ...] = ()
     sampler_faults: tuple[SamplerFault, ...] = ()
+
+    @property
+    def model(self) -> tuple[str, ...]:
+        """The equations of the prior and the likelihood."""
+        return self.equations[:2]

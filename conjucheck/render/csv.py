@@ -4,28 +4,19 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple, fields
+from dataclasses import fields
 
 from conjucheck.render import wording
-from conjucheck.results import Result, Row
+from conjucheck.results import Result, Row, Table
 
-_OF_A_FINDING = (
-    "part",
-    "quantity",
-    "variable",
-    "route",
-    "verdict",
-    "blame",
-    "file",
-    "cell",
-    "line",
-)
-_WORDS = ("formula", "message", "hint", "correction", "value")
+_OF_A_FINDING = "part quantity variable route verdict blame file cell line".split()
+_WORDS = "formula message hint correction".split()
+_COLUMNS = (*_OF_A_FINDING, *(field.name for field in fields(Row)), *_WORDS, "value")
 _ACTIVE = re.compile(r"(^|; ?)(\"?[-=+@＝＋－＠])")
 
 
 def render(result: Result) -> str:
-    return table(_lines(result))
+    return table([_COLUMNS, *(map(line.get, _COLUMNS) for line in _lines(result))])
 
 
 def table(lines: Iterable[Iterable[object]]) -> str:
@@ -35,28 +26,26 @@ def table(lines: Iterable[Iterable[object]]) -> str:
     return f"\ufeff{text.getvalue()}"
 
 
-def _lines(result: Result) -> Iterator[tuple[object, ...]]:
-    numbers = [field.name for field in fields(Row)]
-    yield (*_OF_A_FINDING, *numbers, *_WORDS)
-    blank = [None] * len(numbers)
+def _lines(result: Result) -> Iterator[dict[str, object]]:
     whole = {"quantity": result.title, "route": "report", "message": result.summary}
-    whole |= {"verdict": result.verdict, "blame": result.blame or ""}
-    yield (*map(whole.get, _OF_A_FINDING), *blank, *map(whole.get, _WORDS))
+    yield {**whole, "verdict": result.verdict, "blame": result.blame}
     for finding in result.findings:
-        own = [getattr(finding, name) for name in _OF_A_FINDING]
-        yield (*own, *blank, *map(vars(finding).get, _WORDS))
-        yield from ((*own, *astuple(row), *[None] * len(_WORDS)) for row in finding.rows)
-    for owner in (result, *result.parts):
-        for each in owner.tables:
-            for first, *values in each.rows:
-                for heading, value in zip(list(each.columns)[1:], values, strict=True):
-                    cell: dict[str, object] = {
-                        "part": "" if owner is result else owner.title,
-                        "route": "table",
-                    }
-                    cell |= {"quantity": each.title, "variable": heading, "label": first}
-                    cell["value"] = value[0] if isinstance(value, tuple) else value
-                    yield tuple(map(cell.get, (*_OF_A_FINDING, *numbers, *_WORDS)))
+        own = {name: getattr(finding, name) for name in _OF_A_FINDING}
+        yield own | {name: getattr(finding, name) for name in _WORDS}
+        yield from (own | vars(row) for row in finding.rows)
+    for each in result.tables:
+        yield from _cells(each, None)
+    for part in result.parts:
+        for each in part.tables:
+            yield from _cells(each, part.title)
+
+
+def _cells(study: Table, part: str | None) -> Iterator[dict[str, object]]:
+    place = {"part": part, "quantity": study.title, "route": "table"}
+    for label, *values in study.rows:
+        for heading, value in zip(list(study.columns)[1:], values, strict=True):
+            estimate = value[0] if isinstance(value, tuple) else value
+            yield {**place, "variable": heading, "label": label, "value": estimate}
 
 
 def _cell(value: object) -> object:
