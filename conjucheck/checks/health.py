@@ -14,6 +14,7 @@ from conjucheck.claims.draws import Draws
 
 MOST_R_HAT = 1.01
 LEAST_ESS = 400
+_LARGEST = 1e150  # the squares of larger draws overflow when summed
 LEAST_DRAWS = 50  # in a chain; fewer say nothing of its autocorrelation
 
 
@@ -39,6 +40,8 @@ def examine(draws: Draws, claimed: Collection[str], others: Collection[str]) -> 
             chain, draw = np.argwhere(~np.isfinite(values))[0][:2]
             fault = f"{name} is NaN or infinite, first at chain {chain}, draw {draw}."
             return Health((fault,), usable=False)
+        if max(values.max(), -values.min()) > _LARGEST:
+            return Health((f"{name} has run off beyond {_LARGEST:g}.",), usable=False)
     names: list[str] = []
     blocks = []
     for name in dict.fromkeys([*claimed, *others]):

@@ -53,7 +53,7 @@ def _related(piece: Sequence[Token]) -> bool:
 
 
 def _is_remark(token: Token) -> bool:
-    """Words in brackets, such as (assuming full rank)."""
+    """Words in brackets, such as (assuming full rank). Unless set apart, they may be a factor."""
     words = any(
         item.kind in ("prose", "font") and _WORD.match(tokens.flattened([item]))
         for item in token.items[:1]
@@ -80,7 +80,7 @@ def _pieces(stream: Sequence[Token]) -> list[list[Token]]:
         if token.kind == "prose" and applied and token.text.isascii() and not scripted:
             token = Token("letter", token.text, token.line)  # such as \text{Bias}(w)
         words = (token.kind == "prose" and not token.items and not scripted) or (
-            _is_remark(token) and index + 1 == len(stream)
+            _is_remark(token) and index + 1 == len(stream) and not cuts[-1][1]
         )
         if _is_label(token) and not cuts[-1][1] and _starts_apart(stream[index + 1 : index + 2]):
             continue

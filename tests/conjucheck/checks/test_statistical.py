@@ -194,3 +194,10 @@ def test_heavy_tails_raise_no_more_false_alarms(name):
         seen = synthetic.look(HEAVY[name], np.take_along_axis(fresh, kept, 1), 0.01, random)
         alarms += any(test.rejected for test in seen.tests)
     assert stats.binomtest(alarms, runs, 0.01, alternative="greater").pvalue > 1e-3
+
+
+def test_a_draw_too_large_to_square_is_inconclusive():
+    values = PAIR.sample(4000, seed=0).reshape(4, 1000, 2)
+    values[0, 0, 0] = 1e300
+    report = conjucheck.compare({"w": PAIR}, draws={"w": values})
+    assert (report.verdict, "run off" in report.summary) == ("inconclusive", True)

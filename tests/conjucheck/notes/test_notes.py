@@ -249,6 +249,7 @@ def test_the_correction_is_in_the_notes_own_letters_and_is_right(checked):
         (r"\mathbb{E}[t_*] = m_0^T \phi", "disagrees"),
         (r"\mu_N = m_N^T \phi", "agrees"),
         (r"\sigma_N^2(x) = 1/\beta + \phi(x)^T S_N \phi(x')", "inconclusive"),
+        (r"w_{ML} = (\Phi^T \Phi)^{-1} \Phi^T t (\text{noise} + 1)", "inconclusive"),
         (r"S_N = S_N", "inconclusive"),
         (r"S_N = (S_N^{-1})^{-1}", "inconclusive"),
         (r"E = m c^2", "inconclusive"),  # nothing is checked
